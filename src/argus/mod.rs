@@ -1,0 +1,1 @@
+//! Argus: a teaching language that steers a dog round a grid.

@@ -1,0 +1,5 @@
+//! A native-code toolchain for two small languages.
+
+pub mod argus;
+pub mod lithos;
+pub mod native;

@@ -1,0 +1,1 @@
+//! Lithos: evolution of stack-machine programs.

@@ -1,0 +1,55 @@
+//! The owner of executable memory.
+
+use std::mem::ManuallyDrop;
+use std::sync::OnceLock;
+
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+
+use super::{NativeError, Tuning, host_isa};
+
+/// A Cranelift module that frees its code when dropped; a bare `JITModule` leaks it.
+///
+/// Whoever takes a function pointer from the module keeps the `Jit` beside it, and lets neither out.
+pub struct Jit(ManuallyDrop<JITModule>);
+
+// SAFETY: the module is reachable only through `&mut self`, so a shared `Jit` gives access to nothing.
+unsafe impl Sync for Jit {}
+
+impl Jit {
+    /// An empty module. Each piece of code gets its own mapping, and mappings can lie far apart, so
+    /// a module of several functions needs [`Jit::with_builder`] and an arena.
+    pub fn new(isa: OwnedTargetIsa) -> Self {
+        Self::with_builder(JITBuilder::with_isa(isa, default_libcall_names()))
+    }
+
+    pub fn with_builder(builder: JITBuilder) -> Self {
+        Self(ManuallyDrop::new(JITModule::new(builder)))
+    }
+
+    pub fn module(&mut self) -> &mut JITModule {
+        &mut self.0
+    }
+}
+
+impl Drop for Jit {
+    fn drop(&mut self) {
+        // SAFETY: the module is not used again, and no pointer into it outlives its `Jit`.
+        unsafe { ManuallyDrop::take(&mut self.0).free_memory() }
+    }
+}
+
+/// Whether this process can make and run native code. If not, callers fall back to an interpreter.
+pub fn check_host() -> Result<(), NativeError> {
+    static VERDICT: OnceLock<Result<(), NativeError>> = OnceLock::new();
+    VERDICT.get_or_init(map_one_executable_page).clone()
+}
+
+fn map_one_executable_page() -> Result<(), NativeError> {
+    let mut jit = Jit::new(host_isa(Tuning::Plain)?);
+    let module = jit.module();
+    let never_called = module.declare_anonymous_function(&module.make_signature())?;
+    module.define_function_bytes(never_called, 16, &[0; 16], &[])?;
+    Ok(module.finalize_definitions()?)
+}
