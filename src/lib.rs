@@ -3,3 +3,4 @@
 pub mod argus;
 pub mod lithos;
 pub mod native;
+pub mod text;
