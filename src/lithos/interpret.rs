@@ -1,0 +1,209 @@
+//! The reference interpreter: the definition of the machine.
+
+use super::random::derive;
+use super::{Instruction, Limits, Opcode, Program};
+
+/// All of the machine's state but its memory.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct Registers {
+    pub pc: usize,
+    pub sp: usize,
+    pub steps: u32,
+    /// How many times `RANDOM` ran.
+    pub draws: u32,
+}
+
+/// What a task reads when a run ends: the top two words of the stack.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Output {
+    pub top: i32,
+    pub second: i32,
+}
+
+/// The whole state at the end of a run, which every engine must reproduce.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+pub struct Halt {
+    pub top: i32,
+    pub second: i32,
+    pub sp: usize,
+    pub steps: u32,
+    pub timed_out: bool,
+    pub draws: u32,
+    pub memory: Vec<i32>,
+}
+
+/// A run in progress.
+pub struct Machine<'a> {
+    pub registers: Registers,
+    pub memory: &'a mut [i32],
+    /// Fixes the bits that `RANDOM` gives.
+    pub key: u64,
+}
+
+/// Runs `program` on `input`, which must fit in memory.
+pub fn run(program: &Program, limits: Limits, input: &[i32], key: u64) -> Halt {
+    run_observed(program, limits, input, key, |_, _| {})
+}
+
+/// As [`run`], and after each step shows `observer` the index that ran and the state that it left.
+pub fn run_observed(
+    program: &Program,
+    limits: Limits,
+    input: &[i32],
+    key: u64,
+    mut observer: impl FnMut(usize, &Machine),
+) -> Halt {
+    let mut memory = vec![0; limits.memory()];
+    memory[..input.len()].copy_from_slice(input);
+    let mut machine = Machine::new(&mut memory, key);
+    machine.run_while(program, limits.time(), |index, machine| {
+        observer(index, machine);
+        true
+    });
+    machine.halt(program)
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(memory: &'a mut [i32], key: u64) -> Self {
+        Self { registers: Registers::default(), memory, key }
+    }
+
+    /// Steps until the run ends or `go_on`, given the index that just ran, says to stop.
+    #[inline(always)]
+    pub fn run_while(
+        &mut self,
+        program: &Program,
+        max_time: u32,
+        mut go_on: impl FnMut(usize, &Machine) -> bool,
+    ) {
+        // A local copy lets the optimiser keep the registers out of memory.
+        let mut machine = Machine { memory: &mut *self.memory, ..*self };
+        while machine.registers.steps < max_time {
+            let index = machine.registers.pc;
+            let Some(&instruction) = program.get(index) else { break };
+            machine.step(instruction, program.len());
+            if !go_on(index, &machine) {
+                break;
+            }
+        }
+        self.registers = machine.registers;
+    }
+
+    #[inline(always)]
+    fn step(&mut self, Instruction { opcode, target }: Instruction, length: usize) {
+        let truth = |holds: bool| -i32::from(holds);
+        self.registers.pc += 1;
+        self.registers.steps += 1;
+        match opcode {
+            Opcode::Const0 => self.push(0),
+            Opcode::Const1 => self.push(1),
+            Opcode::Random => {
+                let draw = u64::from(self.registers.draws);
+                self.registers.draws += 1;
+                self.push((derive(self.key, draw / 64) >> (draw % 64) & 1) as i32);
+            }
+            Opcode::Inc => self.unary(|x| x.wrapping_add(1)),
+            Opcode::Dec => self.unary(|x| x.wrapping_sub(1)),
+            Opcode::Not => self.unary(|x| !x),
+            Opcode::Add => self.binary(i32::wrapping_add),
+            Opcode::Sub => self.binary(i32::wrapping_sub),
+            Opcode::Mul => self.binary(i32::wrapping_mul),
+            Opcode::Div => self.binary(|x, y| x.checked_div(y).unwrap_or(x)),
+            Opcode::Eq => self.binary(|x, y| truth(x == y)),
+            Opcode::Ne => self.binary(|x, y| truth(x != y)),
+            Opcode::Lt => self.binary(|x, y| truth(x < y)),
+            Opcode::Gt => self.binary(|x, y| truth(x > y)),
+            Opcode::Le => self.binary(|x, y| truth(x <= y)),
+            Opcode::Ge => self.binary(|x, y| truth(x >= y)),
+            Opcode::And => self.binary(|x, y| x & y),
+            Opcode::Or => self.binary(|x, y| x | y),
+            Opcode::Label0 | Opcode::Label1 => {}
+            Opcode::Jmp => self.registers.pc = target as usize,
+            Opcode::Jt | Opcode::Jf => {
+                if (self.pop() != 0) == (opcode == Opcode::Jt) {
+                    self.registers.pc = target as usize;
+                }
+            }
+            Opcode::Call => {
+                self.push(self.registers.pc as i32);
+                self.registers.pc = target as usize;
+            }
+            Opcode::Ret => {
+                let address = self.pop_address();
+                if address <= length {
+                    self.registers.pc = address;
+                }
+            }
+            Opcode::Dup => self.push(self.memory[self.registers.sp]),
+            Opcode::Swap => {
+                let (y, x) = (self.pop(), self.pop());
+                self.push(y);
+                self.push(x);
+            }
+            Opcode::Pop => _ = self.pop(),
+            Opcode::Load => {
+                let address = self.pop_address();
+                if let Some(&word) = self.memory.get(address) {
+                    self.push(word);
+                }
+            }
+            Opcode::Store => {
+                let (value, address) = (self.pop(), self.pop_address());
+                if let Some(word) = self.memory.get_mut(address) {
+                    *word = value;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: i32) {
+        let sp = &mut self.registers.sp;
+        *sp = if *sp == 0 { self.memory.len() } else { *sp } - 1;
+        self.memory[*sp] = value;
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> i32 {
+        let value = self.memory[self.registers.sp];
+        self.registers.sp = self.above(self.registers.sp);
+        value
+    }
+
+    /// A negative word comes out above every limit on memory and length.
+    #[inline(always)]
+    fn pop_address(&mut self) -> usize {
+        self.pop() as u32 as usize
+    }
+
+    #[inline(always)]
+    fn unary(&mut self, operation: impl Fn(i32) -> i32) {
+        let top = &mut self.memory[self.registers.sp];
+        *top = operation(*top);
+    }
+
+    #[inline(always)]
+    fn binary(&mut self, operation: impl Fn(i32, i32) -> i32) {
+        let y = self.pop();
+        self.unary(|x| operation(x, y));
+    }
+
+    #[inline(always)]
+    fn above(&self, address: usize) -> usize {
+        if address + 1 == self.memory.len() { 0 } else { address + 1 }
+    }
+
+    pub fn output(&self) -> Output {
+        let sp = self.registers.sp;
+        Output { top: self.memory[sp], second: self.memory[self.above(sp)] }
+    }
+
+    /// The state of a run of `program` that has ended.
+    pub fn halt(&self, program: &Program) -> Halt {
+        let Registers { pc, sp, steps, draws } = self.registers;
+        let Output { top, second } = self.output();
+        let (timed_out, memory) = (pc < program.len(), self.memory.to_vec());
+        Halt { top, second, sp, steps, timed_out, draws, memory }
+    }
+}

@@ -1,0 +1,50 @@
+//! The size of the machine.
+
+use std::ops::RangeInclusive;
+
+/// Max Memory and Max Time, known to be in range.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Limits {
+    memory: u32,
+    time: u32,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{name} is {value}, but must be from {} to {}", allowed.start(), allowed.end())]
+pub struct LimitsError {
+    name: &'static str,
+    value: u64,
+    allowed: RangeInclusive<u64>,
+}
+
+impl Limits {
+    /// Words of memory.
+    pub const MEMORY: RangeInclusive<u64> = 2..=10_000_000;
+    /// Instructions in one run.
+    pub const TIME: RangeInclusive<u64> = 1..=1_000_000_000;
+
+    pub fn new(memory: u64, time: u64) -> Result<Self, LimitsError> {
+        let check = |name, value, allowed: RangeInclusive<u64>| match allowed.contains(&value) {
+            true => Ok(value as u32),
+            false => Err(LimitsError { name, value, allowed }),
+        };
+        Ok(Self {
+            memory: check("Max Memory", memory, Self::MEMORY)?,
+            time: check("Max Time", time, Self::TIME)?,
+        })
+    }
+
+    pub fn memory(self) -> usize {
+        self.memory as usize
+    }
+
+    pub fn time(self) -> u32 {
+        self.time
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { memory: 1000, time: 10_000 }
+    }
+}

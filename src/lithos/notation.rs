@@ -1,0 +1,127 @@
+//! Genomes as text: genome files (`.lithos`) and population files (`.pop`).
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use logos::Logos;
+
+use super::{Genome, Opcode};
+use crate::text::{ReadError, read_text};
+
+/// The largest genome or population file, in bytes.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+/// The most genomes in a population file.
+pub const MAX_GENOMES: usize = 1_000_000;
+
+/// A fault in genome text. Lines and columns count from 1.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}:{column}: {reason}")]
+pub struct SyntaxError {
+    pub line: usize,
+    pub column: usize,
+    pub reason: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{}:{error}", path.display())]
+    Syntax { path: PathBuf, error: SyntaxError },
+    #[error("{} holds {count} genomes, but exactly one is needed here", path.display())]
+    NotOne { path: PathBuf, count: usize },
+}
+
+/// Reads a population file, if the name ends in `.pop`, or else a genome file.
+pub fn read_genomes(path: &Path) -> Result<Vec<Genome>, FileError> {
+    let text = read_text(path, MAX_FILE_BYTES)?;
+    let is_population = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pop"));
+    match is_population {
+        true => parse_population(&text),
+        false => text.parse().map(|genome| vec![genome]),
+    }
+    .map_err(|error| FileError::Syntax { path: path.into(), error })
+}
+
+/// Reads a file of either kind that holds one genome.
+pub fn read_genome(path: &Path) -> Result<Genome, FileError> {
+    <[Genome; 1]>::try_from(read_genomes(path)?)
+        .map(|[genome]| genome)
+        .map_err(|genomes| FileError::NotOne { path: path.into(), count: genomes.len() })
+}
+
+/// One genome a line, `-` for an empty one. Lines with no instruction are skipped.
+pub fn parse_population(text: &str) -> Result<Vec<Genome>, SyntaxError> {
+    parse(text, true)
+}
+
+/// Mnemonics in any letter case, apart by white space, with `[comments]`.
+impl FromStr for Genome {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Self, SyntaxError> {
+        Ok(parse(text, false)?.pop().unwrap_or_default())
+    }
+}
+
+#[derive(Logos)]
+#[logos(skip r"[\s--[\r\n]]+")]
+#[logos(skip r"\[[^\[\]]*\]")]
+enum Token {
+    #[regex(r"[\r\n]")]
+    LineEnd,
+    #[regex(r"[^\s\[\]]+")]
+    Word,
+}
+
+fn parse(text: &str, one_a_line: bool) -> Result<Vec<Genome>, SyntaxError> {
+    let mut genomes = Vec::new();
+    let mut opcodes = Vec::new();
+    let mut marked_empty = false;
+    let end = (Ok(Token::LineEnd), text.len()..text.len());
+    for (token, span) in Token::lexer(text).spanned().chain([end]) {
+        let fail = |reason| Err(error_at(text, span.start, reason));
+        let word = &text[span.clone()];
+        match token {
+            Ok(Token::LineEnd) if !one_a_line && !span.is_empty() => {}
+            Ok(Token::LineEnd) if opcodes.is_empty() && !marked_empty => {}
+            Ok(Token::LineEnd) if genomes.len() == MAX_GENOMES => {
+                return fail(format!("a population has at most {MAX_GENOMES} genomes"));
+            }
+            Ok(Token::LineEnd) => {
+                genomes.push(opcodes.drain(..).collect());
+                marked_empty = false;
+            }
+            Ok(Token::Word) if marked_empty || word == "-" && !opcodes.is_empty() => {
+                return fail("`-` is the empty genome, so it must stand alone".into());
+            }
+            Ok(Token::Word) if word == "-" => marked_empty = true,
+            Ok(Token::Word) if opcodes.len() == Genome::MAX_SIZE => {
+                return fail(format!("a genome has at most {} instructions", Genome::MAX_SIZE));
+            }
+            Ok(Token::Word) => match Opcode::from_mnemonic(word) {
+                Some(opcode) => opcodes.push(opcode),
+                None => return fail(unknown_word(word)),
+            },
+            Err(()) if word.starts_with(']') => return fail("this `]` closes no comment".into()),
+            Err(()) => return fail("this comment needs a `]` before any other `[`".into()),
+        }
+    }
+    Ok(genomes)
+}
+
+fn unknown_word(word: &str) -> String {
+    let shown: String = word.chars().take(30).collect();
+    let capitals = shown.to_ascii_uppercase();
+    let near = (Opcode::ALL.into_iter())
+        .find(|opcode| strsim::damerau_levenshtein(&capitals, opcode.mnemonic()) == 1);
+    let hint = near.map(|opcode| format!("; did you mean {opcode}?")).unwrap_or_default();
+    format!("`{}` is not an instruction{hint}", shown.escape_debug())
+}
+
+fn error_at(text: &str, offset: usize, reason: String) -> SyntaxError {
+    let before = &text[..offset];
+    let line_ends = before.matches(['\r', '\n']).count() - before.matches("\r\n").count();
+    let column = before.chars().rev().take_while(|c| !matches!(c, '\r' | '\n')).count();
+    SyntaxError { line: line_ends + 1, column: column + 1, reason }
+}

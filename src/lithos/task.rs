@@ -1,0 +1,88 @@
+//! What evolution needs to know of a problem.
+
+use super::Genome;
+use super::engine::{Input, Runner};
+use super::interpret::{self, Output};
+
+/// How genomes are compared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// Two genomes meet in each trial, and the one with more points wins.
+    Game,
+    /// Each genome is tried alone on this many cases.
+    Cases(usize),
+}
+
+/// A problem to evolve programs for.
+pub trait Task: Sync {
+    fn format(&self) -> Format;
+
+    /// The length of the longest input, and so the least Max Memory.
+    fn input_words(&self) -> usize;
+
+    /// Plays one game or scores one case, and gives the points of seats 0 and 1. More is better.
+    ///
+    /// The result must depend on nothing but the task and what `trial` gives it.
+    fn play(&self, trial: &mut Trial) -> [i64; 2];
+}
+
+/// One game or case: the task's only access to the genomes in it.
+pub struct Trial<'r, 'e> {
+    /// The source of all chance in this trial. Give each run its own key from
+    /// [`derive`](super::random::derive).
+    pub key: u64,
+    /// Which case this is, for [`Format::Cases`].
+    pub case: usize,
+    runner: &'r mut Runner<'e>,
+    seats: [usize; 2],
+    checked: bool,
+    disagreement: Option<Box<Disagreement>>,
+}
+
+/// A run on which the engine and the reference interpreter differ.
+#[derive(Debug, thiserror::Error)]
+#[error("the engine gave {got:?} and the interpreter {expected:?}")]
+pub struct Disagreement {
+    pub genome: Genome,
+    pub input: Vec<i32>,
+    pub key: u64,
+    pub got: Output,
+    pub expected: Output,
+}
+
+impl<'r, 'e> Trial<'r, 'e> {
+    /// A trial of the loaded genomes with the indices in `seats`.
+    pub fn new(runner: &'r mut Runner<'e>, seats: [usize; 2], key: u64) -> Self {
+        Self { key, case: 0, runner, seats, checked: false, disagreement: None }
+    }
+
+    /// Runs the genome in `seat`: 0 for the first player or the only one, 1 for the second.
+    #[inline]
+    pub fn run<'i>(&mut self, seat: usize, input: impl Into<Input<'i>>, key: u64) -> Output {
+        let input = input.into();
+        let output = self.runner.run(self.seats[seat], input, key);
+        if self.checked {
+            self.check(seat, input.words(), key, output);
+        }
+        output
+    }
+
+    /// Plays `task` with every run repeated on the reference interpreter.
+    pub fn play_checked(mut self, task: &dyn Task) -> Result<[i64; 2], Box<Disagreement>> {
+        self.checked = true;
+        let points = task.play(&mut self);
+        self.disagreement.map_or(Ok(points), Err)
+    }
+
+    fn check(&mut self, seat: usize, input: &[i32], key: u64, got: Output) {
+        let engine = self.runner.engine();
+        let program = engine.program(self.seats[seat]);
+        let halt = interpret::run(program, engine.limits(), input, key);
+        let expected = Output { top: halt.top, second: halt.second };
+        if got != expected && self.disagreement.is_none() {
+            let genome = program.iter().map(|instruction| instruction.opcode).collect();
+            let input = input.to_vec();
+            self.disagreement = Some(Box::new(Disagreement { genome, input, key, got, expected }));
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The built-in tasks.
+
+pub mod go;
