@@ -5,13 +5,14 @@ use super::{Instruction, Limits, Opcode, Program};
 
 /// All of the machine's state but its memory.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[repr(C)]
 pub struct Registers {
     pub pc: usize,
     pub sp: usize,
     pub steps: u32,
     /// How many times `RANDOM` ran.
     pub draws: u32,
+    /// No `STORE` wrote above this address, so a large memory need not be cleared in full.
+    pub highest_store: u32,
 }
 
 /// What a task reads when a run ends: the top two words of the stack.
@@ -65,6 +66,7 @@ pub fn run_observed(
 }
 
 impl<'a> Machine<'a> {
+    #[inline]
     pub fn new(memory: &'a mut [i32], key: u64) -> Self {
         Self { registers: Registers::default(), memory, key }
     }
@@ -152,6 +154,7 @@ impl<'a> Machine<'a> {
                 let (value, address) = (self.pop(), self.pop_address());
                 if let Some(word) = self.memory.get_mut(address) {
                     *word = value;
+                    self.registers.highest_store = self.registers.highest_store.max(address as u32);
                 }
             }
         }
@@ -194,6 +197,12 @@ impl<'a> Machine<'a> {
         if address + 1 == self.memory.len() { 0 } else { address + 1 }
     }
 
+    /// The word just under the top of the stack, which is where the last pop came from.
+    pub fn last_popped(&self) -> i32 {
+        self.memory[self.registers.sp.checked_sub(1).unwrap_or(self.memory.len() - 1)]
+    }
+
+    #[inline]
     pub fn output(&self) -> Output {
         let sp = self.registers.sp;
         Output { top: self.memory[sp], second: self.memory[self.above(sp)] }
@@ -201,7 +210,7 @@ impl<'a> Machine<'a> {
 
     /// The state of a run of `program` that has ended.
     pub fn halt(&self, program: &Program) -> Halt {
-        let Registers { pc, sp, steps, draws } = self.registers;
+        let Registers { pc, sp, steps, draws, .. } = self.registers;
         let Output { top, second } = self.output();
         let (timed_out, memory) = (pc < program.len(), self.memory.to_vec());
         Halt { top, second, sp, steps, timed_out, draws, memory }

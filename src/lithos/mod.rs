@@ -5,6 +5,7 @@ pub mod evaluate;
 mod genome;
 pub mod interpret;
 mod limits;
+pub mod listing;
 pub mod notation;
 mod opcode;
 mod program;
