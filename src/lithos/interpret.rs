@@ -55,14 +55,19 @@ pub fn run_observed(
     key: u64,
     mut observer: impl FnMut(usize, &Machine),
 ) -> Halt {
-    let mut memory = vec![0; limits.memory()];
-    memory[..input.len()].copy_from_slice(input);
+    let mut memory = initial_memory(limits, input);
     let mut machine = Machine::new(&mut memory, key);
     machine.run_while(program, limits.time(), |index, machine| {
         observer(index, machine);
         true
     });
     machine.halt(program)
+}
+
+pub(super) fn initial_memory(limits: Limits, input: &[i32]) -> Vec<i32> {
+    let mut memory = vec![0; limits.memory()];
+    memory[..input.len()].copy_from_slice(input);
+    memory
 }
 
 impl<'a> Machine<'a> {
@@ -75,7 +80,7 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub fn run_while(
         &mut self,
-        program: &Program,
+        program: &[Instruction],
         max_time: u32,
         mut go_on: impl FnMut(usize, &Machine) -> bool,
     ) {
@@ -197,7 +202,7 @@ impl<'a> Machine<'a> {
         if address + 1 == self.memory.len() { 0 } else { address + 1 }
     }
 
-    /// The word just under the top of the stack, which is where the last pop came from.
+    /// The word that was popped last, if nothing has been pushed since.
     pub fn last_popped(&self) -> i32 {
         self.memory[self.registers.sp.checked_sub(1).unwrap_or(self.memory.len() - 1)]
     }

@@ -1,5 +1,6 @@
 //! Lithos: evolution of stack-machine programs.
 
+pub mod compile;
 pub mod engine;
 pub mod evaluate;
 mod genome;

@@ -1,22 +1,25 @@
 //! Runs genomes, by whichever means is quickest, always with the interpreter's results.
 
+mod library;
+mod lineage;
+mod memo;
+mod policy;
+mod runner;
+mod tier;
+
 use std::ops::AddAssign;
+use std::sync::atomic::AtomicU64;
 
-use super::interpret::{self, Halt, Machine, Output};
+use cranelift_codegen::isa::OwnedTargetIsa;
+
+use self::library::Library;
+use self::lineage::{Family, Member};
+use self::memo::Memo;
+pub use self::policy::EngineKind;
+pub(crate) use self::policy::Policy;
+pub use self::runner::Runner;
 use super::{Genome, Limits, Program};
-use crate::native::{self, NativeError};
-
-/// How genomes are run. The results are the same for all.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum EngineKind {
-    /// Take every exact shortcut
-    #[default]
-    Auto,
-    /// Compile every genome and skip no work
-    Jit,
-    /// Use the reference interpreter
-    Interp,
-}
+use crate::native::{self, NativeError, Tuning};
 
 /// The words that a run starts with at address 0.
 #[derive(Clone, Copy)]
@@ -44,30 +47,69 @@ impl<'a, T: AsRef<[i32]> + ?Sized> From<&'a T> for Input<'a> {
 }
 
 /// Counts of what an engine did. They vary with timing, so they never enter a result.
-#[derive(Debug, Clone, Copy, Default, serde::Serialize)]
+#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct Work {
-    pub runs: u64,
+    pub executed_runs: u64,
+    /// The steps of those runs, by whatever means.
+    pub executed_steps: u64,
     pub interpreted_steps: u64,
+    pub remembered_runs: u64,
+    pub remembered_steps: u64,
+    pub compilations: u64,
+    pub compile_seconds: f64,
 }
 
 impl AddAssign for Work {
     fn add_assign(&mut self, other: Self) {
-        self.runs += other.runs;
+        self.executed_runs += other.executed_runs;
+        self.executed_steps += other.executed_steps;
         self.interpreted_steps += other.interpreted_steps;
+        self.remembered_runs += other.remembered_runs;
+        self.remembered_steps += other.remembered_steps;
+        self.compilations += other.compilations;
+        self.compile_seconds += other.compile_seconds;
     }
 }
 
 /// A set of genomes ready to run, from any number of threads.
 pub struct Engine {
     limits: Limits,
+    policy: Policy,
+    /// Absent if the engine only interprets.
+    isa: Option<OwnedTargetIsa>,
     fallback: Option<NativeError>,
-    programs: Vec<Program>,
+    family: Family,
+    members: Vec<Member>,
+    library: Library,
+    memo: Memo,
+    /// How many more times a genome is expected to run.
+    horizon: f32,
+    runs_since_load: AtomicU64,
 }
 
 impl Engine {
     pub fn new(kind: EngineKind, limits: Limits) -> Self {
-        let fallback = (kind != EngineKind::Interp).then(native::check_host).and_then(Result::err);
-        Self { limits, fallback, programs: Vec::new() }
+        Self::with_policy(kind.into(), limits)
+    }
+
+    pub(crate) fn with_policy(policy: Policy, limits: Limits) -> Self {
+        let host = || native::check_host().and_then(|()| native::host_isa(Tuning::Plain));
+        let (policy, isa, fallback) = match policy.compiles.then(host).transpose() {
+            Ok(isa) => (policy, isa, None),
+            Err(reason) => (EngineKind::Interp.into(), None, Some(reason)),
+        };
+        Self {
+            limits,
+            policy,
+            isa,
+            fallback,
+            family: Family::default(),
+            members: Vec::new(),
+            library: Library::default(),
+            memo: Memo::default(),
+            horizon: policy.first_horizon,
+            runs_since_load: AtomicU64::new(0),
+        }
     }
 
     /// Why this engine interprets, though it was asked to compile.
@@ -79,54 +121,23 @@ impl Engine {
         self.limits
     }
 
-    /// Replaces the genomes. Those that stay keep their compiled code, and the rest free theirs.
+    /// Replaces the genomes. Compiled code that suits any of the new ones stays, and the rest is freed.
     pub fn load(&mut self, genomes: &[Genome]) {
-        self.programs = genomes.iter().map(|genome| Program::link(genome)).collect();
+        let runs = std::mem::take(self.runs_since_load.get_mut());
+        if runs > 0 && !self.policy.compile_at_once {
+            self.horizon = runs as f32 / self.members.len() as f32;
+        }
+        let programs = genomes.iter().map(|genome| Program::link(genome));
+        self.members = self.family.replace(programs, self.policy.shares);
+        self.library.keep_only_for(&self.members);
     }
 
     /// The loaded genome at `index`.
     pub fn program(&self, index: usize) -> &Program {
-        &self.programs[index]
+        &self.members[index].program
     }
 
-    /// One thread's means to run the loaded genomes. It remembers results, so keep it for many runs.
     pub fn runner(&self) -> Runner<'_> {
-        Runner { engine: self, memory: vec![0; self.limits.memory()], work: Work::default() }
-    }
-}
-
-pub struct Runner<'a> {
-    engine: &'a Engine,
-    memory: Vec<i32>,
-    work: Work,
-}
-
-impl<'a> Runner<'a> {
-    pub fn engine(&self) -> &'a Engine {
-        self.engine
-    }
-
-    /// Runs the genome at `index`.
-    ///
-    /// # Panics
-    /// If the input does not fit in memory.
-    pub fn run(&mut self, index: usize, input: Input, key: u64) -> Output {
-        let _ = input.identity;
-        let (start, rest) = self.memory.split_at_mut(input.words.len());
-        start.copy_from_slice(input.words);
-        rest.fill(0);
-        let mut machine = Machine::new(&mut self.memory, key);
-        machine.run_while(self.engine.program(index), self.engine.limits.time(), |_, _| true);
-        self.work += Work { runs: 1, interpreted_steps: machine.registers.steps.into() };
-        machine.output()
-    }
-
-    /// As [`Runner::run`], but gives the whole final state.
-    pub fn run_whole(&mut self, index: usize, input: &[i32], key: u64) -> Halt {
-        interpret::run(self.engine.program(index), self.engine.limits, input, key)
-    }
-
-    pub fn work(&self) -> Work {
-        self.work
+        Runner::new(self)
     }
 }

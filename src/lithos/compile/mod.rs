@@ -1,0 +1,51 @@
+//! The compiler: from a profile of a program to native code for its hot paths.
+//!
+//! Compiled code need not cover a program. Wherever it stops, the interpreter goes on from the
+//! same state, so a poor profile costs time and never changes a result.
+
+mod code;
+mod frame;
+mod lower;
+mod plan;
+mod profile;
+mod stack;
+mod trace;
+mod word;
+
+pub(crate) use code::Code;
+pub(crate) use frame::{Footprint, Frame};
+pub(crate) use plan::{Plan, plan};
+pub(crate) use profile::{Profile, Tally};
+
+use super::{Limits, Opcode, Program};
+
+/// What compiled code and its caller agree on.
+struct Shape {
+    memory: usize,
+    /// Whether any trace has a `RANDOM`.
+    draws: bool,
+    /// Whether any trace has a `STORE`.
+    stores: bool,
+    /// The extent of the hottest trace.
+    usual_extent: usize,
+}
+
+impl Shape {
+    fn of(program: &Program, plan: &Plan, limits: Limits) -> Self {
+        let legs = || plan.values().flat_map(|trace| &trace.legs);
+        let indices = || legs().flat_map(|leg| leg.indices.clone().chain(leg.coin_toss));
+        let has = |opcode| indices().any(|index| program[index].opcode == opcode);
+        let hottest = plan.values().max_by(|left, right| left.rate.total_cmp(&right.rate));
+        Self {
+            memory: limits.memory(),
+            draws: has(Opcode::Random),
+            stores: has(Opcode::Store),
+            usual_extent: hottest.map_or(0, plan::Trace::extent),
+        }
+    }
+
+    /// Whether the code keeps `highest_store`. A small memory is quicker to clear in full.
+    fn tracks_stores(&self) -> bool {
+        self.memory > 1024
+    }
+}

@@ -1,0 +1,291 @@
+//! Lowers one trace.
+//!
+//! A trace first checks that it has fuel, random bits and room on the stack for its longest path.
+//! If not it declines, and the interpreter runs its first leg. So timeouts and wrapping are exact,
+//! and the body needs no checks but those on `LOAD` and `STORE` addresses.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, SourceLoc, Value};
+
+use super::frame::{BITS, field};
+use super::lower::{Lowering, State, TRUSTED};
+use super::plan::{PlannedLeg, Trace};
+use super::profile::Exit;
+use super::stack::{Stack, word_address};
+use super::word::Word;
+use crate::lithos::{Instruction, Opcode};
+
+struct TraceLowering<'l, 'a> {
+    function: &'l mut Lowering<'a>,
+    on_entry: State,
+    stack: Stack,
+    steps: i64,
+    draws: i64,
+}
+
+pub fn lower(function: &mut Lowering, head: Block, trace: &Trace) {
+    let (on_entry, _) = function.parameters(head);
+    let modulus = trace.wraps.then_some(function.shape.memory as i64);
+    let stack = Stack::new(function.memory, on_entry.sp, modulus);
+    let mut lowering = TraceLowering { function, on_entry, stack, steps: 0, draws: 0 };
+
+    // The checks come first in the code, but only the finished body tells what to check.
+    let body = lowering.function.builder.create_block();
+    lowering.function.builder.switch_to_block(body);
+    lowering.note_extent(trace.extent());
+    for (number, leg) in trace.legs.iter().enumerate() {
+        lowering.leg(leg, number + 1 == trace.legs.len());
+    }
+    lowering.checks(head, body, trace);
+}
+
+impl TraceLowering<'_, '_> {
+    fn checks(&mut self, head: Block, body: Block, trace: &Trace) {
+        let (builder, State { sp, fuel, next_bit }) = (&mut self.function.builder, self.on_entry);
+        let start = *trace.legs[0].indices.start() as u32;
+        let reach = self.stack.reach();
+        let places = self.function.shape.memory as i64 - (reach.end() - reach.start());
+        // Each is a value, an amount to add, and a comparison that the sum must pass.
+        let mut checks = vec![(fuel, 0, IntCC::UnsignedGreaterThanOrEqual, self.steps)];
+        if !trace.wraps {
+            checks.push((sp, *reach.start(), IntCC::UnsignedLessThan, places.max(0)));
+        }
+        if let Some(next_bit) = next_bit.filter(|_| self.draws > 0) {
+            checks.push((next_bit, 0, IntCC::UnsignedLessThanOrEqual, BITS as i64 - self.draws));
+        }
+
+        builder.func.layout.insert_block(head, body);
+        builder.switch_to_block(head);
+        builder.set_srcloc(SourceLoc::new(start));
+        let decline = builder.create_block();
+        for (number, &(value, amount, comparison, bound)) in checks.iter().enumerate() {
+            let sum = if amount == 0 { value } else { builder.ins().iadd_imm_s(value, amount) };
+            let passes = builder.ins().icmp_imm_s(comparison, sum, bound);
+            let is_last = number + 1 == checks.len();
+            let next = if is_last { body } else { builder.create_block() };
+            builder.ins().brif(passes, next, &[], decline, &[]);
+            if !is_last {
+                builder.func.layout.insert_block(next, body);
+                builder.switch_to_block(next);
+            }
+        }
+        builder.switch_to_block(decline);
+        self.function.leave(self.on_entry, start);
+    }
+
+    /// The caller assumes the usual extent, so the hottest traces need not report theirs.
+    fn note_extent(&mut self, extent: usize) {
+        if extent > self.function.shape.usual_extent {
+            let extent = self.function.builder.ins().iconst(I32, extent as i64);
+            self.function.raise(field::EXTENT, extent);
+        }
+    }
+
+    fn leg(&mut self, leg: &PlannedLeg, is_last: bool) {
+        let (start, end) = leg.indices.clone().into_inner();
+        (start..end).for_each(|index| self.plain(index));
+        let Instruction { opcode, target } = self.function.program[end];
+        match opcode {
+            Opcode::Ret => return self.ret(end, leg),
+            Opcode::Load => self.load(end, leg.guesses[0].out_of_range),
+            Opcode::Jt | Opcode::Jf if target as usize != end + 1 => {
+                self.conditional(end, leg.next)
+            }
+            _ => self.plain(end),
+        }
+        if is_last {
+            let state = self.saved_state();
+            self.function.go_to(state, leg.next);
+        }
+    }
+
+    fn begin(&mut self, index: usize) -> Instruction {
+        self.function.builder.set_srcloc(SourceLoc::new(index as u32));
+        self.steps += 1;
+        self.function.program[index]
+    }
+
+    /// An instruction that can go on in only one way.
+    fn plain(&mut self, index: usize) {
+        let opcode = self.begin(index).opcode;
+        let (stack, builder) = (&mut self.stack, &mut self.function.builder);
+        match opcode {
+            Opcode::Const0 => stack.push(builder, Word::constant(0)),
+            Opcode::Const1 => stack.push(builder, Word::constant(1)),
+            Opcode::Call => stack.push(builder, Word::constant(index as i32 + 1)),
+            Opcode::Random => {
+                let next_bit = self.on_entry.next_bit.expect("code that draws keeps its place");
+                let place = builder.ins().iadd(self.function.frame, next_bit);
+                let bit =
+                    builder.ins().uload8(I32, TRUSTED, place, field::BITS + self.draws as i32);
+                self.draws += 1;
+                stack.push(builder, bit.into());
+            }
+            Opcode::Inc | Opcode::Dec | Opcode::Not => {
+                let x = stack.peek(builder);
+                let result = match opcode {
+                    Opcode::Inc => x.plus(1),
+                    Opcode::Dec => x.plus(-1),
+                    _ => x.not(builder),
+                };
+                stack.replace_top(builder, result);
+            }
+            Opcode::Label0 | Opcode::Label1 | Opcode::Jmp => {}
+            Opcode::Pop | Opcode::Jt | Opcode::Jf => stack.discard(builder),
+            Opcode::Dup => {
+                let x = stack.peek(builder);
+                stack.push(builder, x);
+            }
+            Opcode::Swap => {
+                let (y, x) = (stack.pop(builder), stack.peek(builder));
+                stack.replace_top(builder, y);
+                stack.push(builder, x);
+            }
+            Opcode::Store => self.store(),
+            Opcode::Ret | Opcode::Load => unreachable!("{opcode} ends a leg"),
+            _ => {
+                let (y, x) = (stack.pop(builder), stack.peek(builder));
+                let result = Word::combine(builder, opcode, x, y);
+                stack.replace_top(builder, result);
+            }
+        }
+    }
+
+    fn store(&mut self) {
+        let builder = &mut self.function.builder;
+        let [value, address] = [(); 2].map(|()| self.stack.pop(builder).value(builder));
+        self.stack.save(builder);
+        self.stack.forget();
+        let (is_inside, place) = (self.is_in_memory(address), self.place_of(address));
+        let builder = &mut self.function.builder;
+        let nowhere = builder.ins().iadd_imm_s(self.function.frame, i64::from(field::NOWHERE));
+        let place = builder.ins().select(is_inside, place, nowhere);
+        builder.ins().store(TRUSTED, value, place, 0);
+        if self.function.shape.tracks_stores() {
+            let zero = builder.ins().iconst(I32, 0);
+            let written = builder.ins().select(is_inside, address, zero);
+            self.function.raise(field::HIGHEST_STORE, written);
+        }
+    }
+
+    fn load(&mut self, index: usize, likely_outside: bool) {
+        self.begin(index);
+        let builder = &mut self.function.builder;
+        let address = self.stack.peek(builder).value(builder);
+        self.stack.save(builder);
+        let is_inside = self.is_in_memory(address);
+        let fetch = |this: &mut Self| {
+            let place = this.place_of(address);
+            this.function.builder.ins().load(I32, TRUSTED, place, 0)
+        };
+        self.side_exit(is_inside, likely_outside, |this| {
+            let mut state = this.state();
+            if likely_outside {
+                let (word, builder) = (fetch(this), &mut this.function.builder);
+                let top = word_address(builder, this.function.memory, state.sp);
+                builder.ins().store(TRUSTED, word, top, 0);
+            } else {
+                state.sp = this.stack.sp_after_pop(&mut this.function.builder);
+            }
+            this.function.go_to(state, index as u32 + 1);
+        });
+        if likely_outside {
+            self.stack.discard(&mut self.function.builder);
+        } else {
+            let word = fetch(self).into();
+            self.stack.replace_top(&mut self.function.builder, word);
+        }
+    }
+
+    fn conditional(&mut self, index: usize, likely: u32) {
+        let Instruction { opcode, target } = self.begin(index);
+        let builder = &mut self.function.builder;
+        let x = self.stack.pop(builder).value(builder);
+        self.stack.save(builder);
+        let leaves_by_jumping = likely != target;
+        self.side_exit(x, leaves_by_jumping == (opcode == Opcode::Jt), |this| {
+            let state = this.state();
+            this.function.go_to(state, if leaves_by_jumping { target } else { index as u32 + 1 });
+        });
+    }
+
+    fn ret(&mut self, index: usize, leg: &PlannedLeg) {
+        self.begin(index);
+        let builder = &mut self.function.builder;
+        let address = self.stack.pop(builder).value(builder);
+        let (state, next) = (self.saved_state(), index as u32 + 1);
+        if let Some(first) = leg.coin_toss {
+            let builder = &mut self.function.builder;
+            let past_first = builder.ins().iadd_imm_s(address, -(first as i64));
+            let is_either = builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, past_first, 2);
+            self.side_exit(is_either, false, |this| this.function.return_to(state, address, next));
+            return self.run_unless(past_first, first, state);
+        }
+        for &Exit { to, out_of_range } in &leg.guesses {
+            if out_of_range {
+                let is_past = self.function.is_past_the_end(address);
+                self.side_exit(is_past, true, |this| {
+                    this.function.note_overshoot(address);
+                    this.function.go_to(state, next);
+                });
+            } else if self.function.has_trace(to) {
+                let is_there =
+                    self.function.builder.ins().icmp_imm_u(IntCC::Equal, address, i64::from(to));
+                self.function.go_to_if(is_there, state, to);
+            }
+        }
+        self.function.return_to(state, address, next);
+    }
+
+    /// Runs the instruction at `index` unless `skip` is 1, with no branch, and goes on after it.
+    fn run_unless(&mut self, skip: Value, index: usize, skipped: State) {
+        let runs = self.function.builder.ins().icmp_imm_u(IntCC::Equal, skip, 0);
+        self.stack.condition = Some(runs);
+        self.plain(index);
+        let ran = self.saved_state();
+        let mut either = |ran, skipped| self.function.builder.ins().select(runs, ran, skipped);
+        let state = State {
+            sp: either(ran.sp, skipped.sp),
+            fuel: either(ran.fuel, skipped.fuel),
+            next_bit: ran.next_bit.zip(skipped.next_bit).map(|(ran, skipped)| either(ran, skipped)),
+        };
+        self.function.go_to(state, index as u32 + 1);
+    }
+
+    /// Leaves the trace by `exit` if the truth of `condition` is `leaves_if`. Memory must be saved.
+    fn side_exit(&mut self, condition: Value, leaves_if: bool, exit: impl FnOnce(&mut Self)) {
+        let builder = &mut self.function.builder;
+        let (stay, leave) = (builder.create_block(), builder.create_block());
+        let (if_true, if_false) = if leaves_if { (leave, stay) } else { (stay, leave) };
+        builder.ins().brif(condition, if_true, &[], if_false, &[]);
+        builder.set_cold_block(leave);
+        builder.switch_to_block(leave);
+        exit(self);
+        self.function.builder.switch_to_block(stay);
+    }
+
+    fn is_in_memory(&mut self, address: Value) -> Value {
+        let words = self.function.shape.memory as i64;
+        self.function.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, address, words)
+    }
+
+    fn place_of(&mut self, address: Value) -> Value {
+        let index = self.function.builder.ins().uextend(I64, address);
+        word_address(&mut self.function.builder, self.function.memory, index)
+    }
+
+    fn saved_state(&mut self) -> State {
+        self.stack.save(&mut self.function.builder);
+        self.state()
+    }
+
+    fn state(&mut self) -> State {
+        let builder = &mut self.function.builder;
+        let mut advance =
+            |value, by| if by == 0 { value } else { builder.ins().iadd_imm_s(value, by) };
+        let fuel = advance(self.on_entry.fuel, -self.steps);
+        let next_bit = self.on_entry.next_bit.map(|next_bit| advance(next_bit, self.draws));
+        State { sp: self.stack.sp(builder), fuel, next_bit }
+    }
+}
