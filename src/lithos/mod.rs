@@ -1,5 +1,6 @@
 //! Lithos: evolution of stack-machine programs.
 
+pub mod arena;
 pub mod compile;
 pub mod engine;
 pub mod evaluate;
@@ -11,6 +12,8 @@ pub mod notation;
 mod opcode;
 mod program;
 pub mod random;
+pub mod simplify;
+pub mod statistics;
 mod task;
 pub mod tasks;
 

@@ -1,5 +1,6 @@
 //! The rules of Go: captures, suicide, simple ko and area scoring.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::{Point, Points};
@@ -16,6 +17,12 @@ impl Colour {
     #[inline]
     pub fn other(self) -> Self {
         Self::BOTH[1 - self as usize]
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(["Black", "White"][*self as usize])
     }
 }
 

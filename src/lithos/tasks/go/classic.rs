@@ -86,6 +86,16 @@ impl Game {
         self.captures[colour as usize]
     }
 
+    /// Where `colour` last played, unless it passed or has not moved.
+    pub fn last_move(&self, colour: Colour) -> Option<Point> {
+        self.last_moves[colour as usize]
+    }
+
+    /// Whose turn it is, if the colours have alternated.
+    pub fn turn(&self) -> Colour {
+        Colour::BOTH[self.moves as usize % 2]
+    }
+
     pub fn is_over(&self, max_moves: u32) -> bool {
         self.passes_in_a_row >= 2 || self.moves >= max_moves
     }
@@ -142,6 +152,16 @@ impl Game {
         self.board.pass();
         self.passes_in_a_row += 1;
         self.end_move(colour, None);
+    }
+
+    /// Places a stone, or passes for `None`. An illegal move changes nothing.
+    #[inline]
+    pub fn make(&mut self, colour: Colour, choice: Option<Point>) -> Result<(), IllegalMove> {
+        match choice {
+            Some(point) => self.play(colour, point)?,
+            None => self.pass(colour),
+        }
+        Ok(())
     }
 
     #[inline]

@@ -4,12 +4,12 @@ use std::array;
 use std::ops::{BitAnd, BitOr, Sub};
 
 /// Bits to a row: one more than the widest board, so that a shift sideways never reaches another row.
-const STRIDE: usize = 20;
+pub(super) const STRIDE: usize = 20;
 const WORDS: usize = 6;
 
 /// A place on the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Point(u16);
+pub struct Point(pub(super) u16);
 
 impl Point {
     #[inline]
@@ -78,6 +78,22 @@ impl Points {
         std::iter::from_fn(move || {
             self.first().inspect(|&Point(bit)| self.0[usize::from(bit / 64)] ^= 1 << (bit % 64))
         })
+    }
+
+    /// Quicker than [`Points::iter`] for a large set.
+    #[inline]
+    pub fn for_each(self, mut visit: impl FnMut(Point)) {
+        for (mut word, start) in self.0.into_iter().zip((0..).step_by(64)) {
+            while word != 0 {
+                visit(Point(start + word.trailing_zeros() as u16));
+                word &= word - 1;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, Point(bit): Point) {
+        self.0[usize::from(bit / 64)] |= 1 << (bit % 64);
     }
 
     /// These points and their neighbours, some of which may be off the board.

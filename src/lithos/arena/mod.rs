@@ -1,0 +1,12 @@
+//! Go outside evolution: players of every kind, matches between them, GTP and SGF.
+
+mod contest;
+pub mod gtp;
+mod player;
+mod record;
+mod sgf;
+
+pub use contest::{Match, Seat, Tally};
+pub use player::{BuiltIn, Player, Style};
+pub use record::{Ending, Record, score_text};
+pub use sgf::to_sgf;

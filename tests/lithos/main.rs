@@ -1,0 +1,3 @@
+//! Tests of Lithos, a module a topic.
+
+mod go_rules;
