@@ -1,10 +1,12 @@
 //! The reference interpreter: the definition of the machine.
 
+use std::hint::{cold_path, select_unpredictable};
+
 use super::random::derive;
 use super::{Instruction, Limits, Opcode, Program};
 
 /// All of the machine's state but its memory.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Registers {
     pub pc: usize,
     pub sp: usize,
@@ -13,6 +15,8 @@ pub struct Registers {
     pub draws: u32,
     /// No `STORE` wrote above this address, so a large memory need not be cleared in full.
     pub highest_store: u32,
+    /// The least `RET` address that was past the end. A genome this long would have gone there.
+    pub overshoot: u32,
 }
 
 /// What a task reads when a run ends: the top two words of the stack.
@@ -55,7 +59,8 @@ pub fn run_observed(
     key: u64,
     mut observer: impl FnMut(usize, &Machine),
 ) -> Halt {
-    let mut memory = initial_memory(limits, input);
+    let mut memory = vec![0; limits.memory()];
+    memory[..input.len()].copy_from_slice(input);
     let mut machine = Machine::new(&mut memory, key);
     machine.run_while(program, limits.time(), |index, machine| {
         observer(index, machine);
@@ -64,16 +69,12 @@ pub fn run_observed(
     machine.halt(program)
 }
 
-pub(super) fn initial_memory(limits: Limits, input: &[i32]) -> Vec<i32> {
-    let mut memory = vec![0; limits.memory()];
-    memory[..input.len()].copy_from_slice(input);
-    memory
-}
-
 impl<'a> Machine<'a> {
     #[inline]
     pub fn new(memory: &'a mut [i32], key: u64) -> Self {
-        Self { registers: Registers::default(), memory, key }
+        let registers =
+            Registers { pc: 0, sp: 0, steps: 0, draws: 0, highest_store: 0, overshoot: u32::MAX };
+        Self { registers, memory, key }
     }
 
     /// Steps until the run ends or `go_on`, given the index that just ran, says to stop.
@@ -97,8 +98,9 @@ impl<'a> Machine<'a> {
         self.registers = machine.registers;
     }
 
+    /// Runs the instruction at `pc` of a program of this length.
     #[inline(always)]
-    fn step(&mut self, Instruction { opcode, target }: Instruction, length: usize) {
+    pub(super) fn step(&mut self, Instruction { opcode, target }: Instruction, length: usize) {
         let truth = |holds: bool| -i32::from(holds);
         self.registers.pc += 1;
         self.registers.steps += 1;
@@ -127,11 +129,8 @@ impl<'a> Machine<'a> {
             Opcode::Or => self.binary(|x, y| x | y),
             Opcode::Label0 | Opcode::Label1 => {}
             Opcode::Jmp => self.registers.pc = target as usize,
-            Opcode::Jt | Opcode::Jf => {
-                if (self.pop() != 0) == (opcode == Opcode::Jt) {
-                    self.registers.pc = target as usize;
-                }
-            }
+            Opcode::Jt => self.jump_if(|x| x != 0, target),
+            Opcode::Jf => self.jump_if(|x| x == 0, target),
             Opcode::Call => {
                 self.push(self.registers.pc as i32);
                 self.registers.pc = target as usize;
@@ -140,6 +139,8 @@ impl<'a> Machine<'a> {
                 let address = self.pop_address();
                 if address <= length {
                     self.registers.pc = address;
+                } else {
+                    self.registers.overshoot = self.registers.overshoot.min(address as u32);
                 }
             }
             Opcode::Dup => self.push(self.memory[self.registers.sp]),
@@ -150,10 +151,12 @@ impl<'a> Machine<'a> {
             }
             Opcode::Pop => _ = self.pop(),
             Opcode::Load => {
+                // Whether the address is inside is often a coin toss, so this avoids a branch.
+                let sp = self.registers.sp;
                 let address = self.pop_address();
-                if let Some(&word) = self.memory.get(address) {
-                    self.push(word);
-                }
+                let is_inside = address < self.memory.len();
+                self.memory[sp] = self.memory[select_unpredictable(is_inside, address, sp)];
+                self.registers.sp = select_unpredictable(is_inside, sp, self.registers.sp);
             }
             Opcode::Store => {
                 let (value, address) = (self.pop(), self.pop_address());
@@ -166,10 +169,22 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
+    fn jump_if(&mut self, test: impl Fn(i32) -> bool, target: u32) {
+        // Most evolved branches have no destination. Saying so keeps `pc` from waiting on the data.
+        if test(self.pop()) & (target as usize != self.registers.pc) {
+            cold_path();
+            self.registers.pc = target as usize;
+        }
+    }
+
+    #[inline(always)]
     fn push(&mut self, value: i32) {
-        let sp = &mut self.registers.sp;
-        *sp = if *sp == 0 { self.memory.len() } else { *sp } - 1;
-        self.memory[*sp] = value;
+        if self.registers.sp == 0 {
+            cold_path();
+            self.registers.sp = self.memory.len();
+        }
+        self.registers.sp -= 1;
+        self.memory[self.registers.sp] = value;
     }
 
     #[inline(always)]
@@ -199,12 +214,11 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     fn above(&self, address: usize) -> usize {
-        if address + 1 == self.memory.len() { 0 } else { address + 1 }
-    }
-
-    /// The word that was popped last, if nothing has been pushed since.
-    pub fn last_popped(&self) -> i32 {
-        self.memory[self.registers.sp.checked_sub(1).unwrap_or(self.memory.len() - 1)]
+        if address + 1 < self.memory.len() {
+            return address + 1;
+        }
+        cold_path();
+        0
     }
 
     #[inline]

@@ -16,6 +16,17 @@ type Entry = unsafe extern "C" fn(frame: *mut Frame, memory: *mut i32, entries: 
 
 const NO_TRACE: u16 = u16::MAX;
 
+/// The indices at which compiled code can take over a run.
+#[derive(Clone, Copy, Default)]
+pub struct Entries<'a>(&'a [u16]);
+
+impl Entries<'_> {
+    #[inline]
+    pub fn has(self, index: usize) -> bool {
+        self.0.get(index).is_some_and(|&number| number != NO_TRACE)
+    }
+}
+
 /// Native code for some traces of a program. It serves any program that starts with the same
 /// [`Code::extent`] instructions.
 pub struct Code {
@@ -61,18 +72,19 @@ impl Code {
     }
 
     #[inline]
-    pub fn has_trace(&self, index: usize) -> bool {
-        self.entries.get(index).is_some_and(|&number| number != NO_TRACE)
+    pub fn entries(&self) -> Entries<'_> {
+        Entries(&self.entries)
     }
 
-    /// Runs `machine` for as long as the traces can. `expected_draws` is a guess at the run's total.
+    /// Runs `machine` for as long as the traces can, up to step `until`.
+    /// `expected_draws` is a guess at the run's total.
     #[inline]
     pub fn run(
         &self,
         machine: &mut Machine,
         frame: &mut Frame,
         length: usize,
-        max_time: u32,
+        until: u32,
         expected_draws: u32,
     ) {
         let registers = &mut machine.registers;
@@ -80,9 +92,10 @@ impl Code {
         frame.length = length as u32;
         frame.pc = registers.pc as u32;
         frame.sp = registers.sp as u64;
-        frame.fuel = (max_time - registers.steps).into();
+        frame.fuel = (until - registers.steps).into();
         frame.highest_store = registers.highest_store;
-        frame.footprint.extent = frame.footprint.extent.max(self.shape.usual_extent as u32);
+        frame.overshoot = registers.overshoot;
+        frame.extent = frame.extent.max(self.shape.usual_extent as u32);
         let is_short_of_bits =
             |frame: &Frame, draws| frame.draws_at_end < draws + LONGEST_TRACE as u32;
         loop {
@@ -110,9 +123,10 @@ impl Code {
                 break;
             }
         }
+        registers.overshoot = frame.overshoot;
         registers.pc = frame.pc as usize;
         registers.sp = frame.sp as usize;
-        registers.steps = max_time - frame.fuel as u32;
+        registers.steps = until - frame.fuel as u32;
         registers.highest_store = match self.shape.stores && !self.shape.tracks_stores() {
             true => self.shape.memory as u32 - 1,
             false => frame.highest_store,

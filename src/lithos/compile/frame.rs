@@ -21,25 +21,13 @@ pub struct Frame {
     pub(super) highest_store: u32,
     /// Where a `STORE` outside memory writes, so that it needs no branch.
     nowhere: u32,
-    pub footprint: Footprint,
+    pub(super) overshoot: u32,
+    /// No instruction at this index or above has run. The end of the genome counts as one.
+    pub extent: u32,
     /// The number of the draw that would come after the end of `bits`.
     pub(super) draws_at_end: u32,
     /// Coming draws, a byte each, so that `RANDOM` is one load. They are filled in at the end.
     bits: [u8; BITS],
-}
-
-/// How much of its genome a run depended on.
-#[derive(Debug, Clone, Copy)]
-#[repr(C)]
-pub struct Footprint {
-    /// No instruction at this index or above ran. The end of the genome counts as an instruction.
-    pub extent: u32,
-    /// The least `RET` address that was past the end: a genome this long would have gone there.
-    pub overshoot: u32,
-}
-
-impl Footprint {
-    pub const NONE: Self = Self { extent: 0, overshoot: u32::MAX };
 }
 
 /// Where each field is, for compiled code.
@@ -53,8 +41,8 @@ pub(super) mod field {
     pub const NEXT_BIT: i32 = offset_of!(Frame, next_bit) as i32;
     pub const HIGHEST_STORE: i32 = offset_of!(Frame, highest_store) as i32;
     pub const NOWHERE: i32 = offset_of!(Frame, nowhere) as i32;
-    pub const EXTENT: i32 = offset_of!(Frame, footprint.extent) as i32;
-    pub const OVERSHOOT: i32 = offset_of!(Frame, footprint.overshoot) as i32;
+    pub const EXTENT: i32 = offset_of!(Frame, extent) as i32;
+    pub const OVERSHOOT: i32 = offset_of!(Frame, overshoot) as i32;
     pub const BITS: i32 = offset_of!(Frame, bits) as i32;
 }
 
@@ -68,7 +56,8 @@ impl Default for Frame {
             next_bit: 0,
             highest_store: 0,
             nowhere: 0,
-            footprint: Footprint::NONE,
+            overshoot: 0,
+            extent: 0,
             draws_at_end: 0,
             bits: [0; BITS],
         }
@@ -78,8 +67,14 @@ impl Default for Frame {
 impl Frame {
     #[inline]
     pub fn start_run(&mut self) {
-        self.footprint = Footprint::NONE;
+        self.extent = 0;
         self.draws_at_end = 0;
+    }
+
+    /// Notes that the instruction at `index` ran.
+    #[inline]
+    pub fn reach(&mut self, index: usize) {
+        self.extent = self.extent.max(index as u32 + 1);
     }
 
     /// Lays out the run's bits from draw `first` on: at least `wanted`, if there is room.

@@ -12,10 +12,10 @@ mod stack;
 mod trace;
 mod word;
 
-pub(crate) use code::Code;
-pub(crate) use frame::{Footprint, Frame};
-pub(crate) use plan::{Plan, plan};
-pub(crate) use profile::{Profile, Tally};
+pub(crate) use code::{Code, Entries};
+pub(crate) use frame::Frame;
+pub(crate) use plan::{LONGEST_TRACE, Plan, plan};
+pub(crate) use profile::{Profile, Tally, ends_leg};
 
 use super::{Limits, Opcode, Program};
 

@@ -24,10 +24,20 @@ pub type Plan = BTreeMap<u32, Trace>;
 pub struct Trace {
     /// Each leg but the last goes on to the next by its likeliest exit.
     pub legs: Vec<PlannedLeg>,
-    /// Whether each stack address is wrapped. If not, the trace declines to run where it would wrap.
-    pub wraps: bool,
+    pub wrapping: Wrapping,
     /// Entries a run.
     pub rate: f32,
+}
+
+/// What a trace does where the stack would pass an end of memory.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Wrapping {
+    /// It leaves that to the interpreter.
+    Never,
+    /// It has a second, slower copy that wraps each address.
+    Sometimes,
+    /// It has only that copy.
+    Always,
 }
 
 #[derive(Debug)]
@@ -69,12 +79,12 @@ pub fn plan(program: &Program, profile: &Profile, least_rate: f32) -> Plan {
         if rate < least_rate || plan.len() == MOST_TRACES {
             continue;
         }
-        let mut trace = Trace { legs: Vec::new(), wraps: false, rate };
-        let (mut start, mut flow) = (head, rate);
+        let mut trace = Trace { legs: Vec::new(), wrapping: Wrapping::Never, rate };
+        let (mut start, mut flow, mut wrap_rate) = (head, rate, 0.0);
         loop {
             let leg = &profile[&start];
             uncovered.entry(start).and_modify(|rate| *rate -= flow);
-            trace.wraps |= leg.wraps_often();
+            wrap_rate += flow * leg.wrap_rate / leg.rate;
             let planned = plan_leg(program, start as usize, leg);
             let ends_in_ret = program[*planned.indices.end()].opcode == Opcode::Ret;
             let share = leg.exits[0].1 / leg.rate;
@@ -90,6 +100,11 @@ pub fn plan(program: &Program, profile: &Profile, least_rate: f32) -> Plan {
             if !goes_on {
                 break;
             }
+        }
+        if wrap_rate > rate / 4.0 {
+            trace.wrapping = Wrapping::Always;
+        } else if wrap_rate >= least_rate {
+            trace.wrapping = Wrapping::Sometimes;
         }
         plan.insert(head, trace);
     }

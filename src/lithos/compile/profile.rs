@@ -7,14 +7,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::frame::Footprint;
-use crate::lithos::interpret::{Machine, Registers, initial_memory};
-use crate::lithos::{Instruction, Limits, Opcode, Program};
+use crate::lithos::interpret::{Machine, Registers};
+use crate::lithos::{Instruction, Opcode, Program};
 
 /// Straight code is cut at multiples of this, so that no leg is longer.
 pub const LONGEST_LEG: usize = 32;
-/// A stack pointer this close to an end of memory is likely to wrap within a trace.
-const NEAR_WRAP: usize = 16;
 
 #[inline(always)]
 pub fn ends_leg(index: usize, Instruction { opcode, target }: Instruction) -> bool {
@@ -48,47 +45,35 @@ pub struct Tally {
 #[derive(Debug, Default)]
 struct Count {
     all: u64,
-    near_wrap: u64,
+    wrapped: u64,
 }
 
 impl Tally {
-    /// The legs of one run, or of the start of a very long one.
-    pub fn of_run(program: &Program, limits: Limits, input: &[i32], key: u64) -> Self {
-        let mut memory = initial_memory(limits, input);
-        let mut machine = Machine::new(&mut memory, key);
-        let (mut tally, mut footprint) = (Self::default(), Footprint::NONE);
+    /// The legs of a run from `start`, or the first of them if it is very long.
+    pub fn of_run(start: &Machine, program: &Program, max_time: u32) -> Self {
+        let mut machine = Machine { memory: &mut start.memory.to_vec(), ..*start };
+        let mut tally = Self::default();
         while machine.registers.pc < program.len()
-            && machine.registers.steps < limits.time().min(100_000)
+            && machine.registers.steps < max_time.min(100_000)
         {
-            tally.run_leg(&mut machine, program, u32::MAX, &mut footprint);
+            tally.run_leg(&mut machine, program, u32::MAX);
         }
         tally
     }
 
-    /// Interprets and counts one leg of a run that has not ended. Gives the number of steps taken.
+    /// Interprets and counts one leg of a run that has not ended. Gives the last index that ran.
     #[inline(never)]
-    pub fn run_leg(
-        &mut self,
-        machine: &mut Machine,
-        program: &Program,
-        max_time: u32,
-        footprint: &mut Footprint,
-    ) -> u32 {
-        let Registers { pc: start, sp, steps, .. } = machine.registers;
-        let mut sp_before_last = [sp; 2];
+    pub fn run_leg(&mut self, machine: &mut Machine, program: &Program, max_time: u32) -> usize {
+        let Registers { pc: start, mut sp, .. } = machine.registers;
+        let (mut last, mut sp_before_last, mut wrapped) = (start, sp, false);
         machine.run_while(program, max_time, |index, machine| {
-            sp_before_last = [sp_before_last[1], machine.registers.sp];
+            (last, sp_before_last, sp) = (index, sp, machine.registers.sp);
+            wrapped |= sp.abs_diff(sp_before_last) > 2;
             !ends_leg(index, program[index])
         });
-        let steps = machine.registers.steps - steps;
-        let last = start + steps as usize - 1;
-        footprint.extent = footprint.extent.max(last as u32 + 1);
         let out_of_range = match program[last].opcode {
-            Opcode::Load => machine.registers.sp != sp_before_last[0],
-            Opcode::Ret if machine.last_popped() as u32 as usize > program.len() => {
-                footprint.overshoot = footprint.overshoot.min(machine.last_popped() as u32);
-                true
-            }
+            Opcode::Load => sp != sp_before_last,
+            Opcode::Ret => machine.memory[sp_before_last] as u32 as usize > program.len(),
             _ => false,
         };
         // A leg that the timeout cut short has no exit.
@@ -96,9 +81,9 @@ impl Tally {
             let exit = Exit { to: machine.registers.pc as u32, out_of_range };
             let count = self.counts.entry((start as u32, exit)).or_default();
             count.all += 1;
-            count.near_wrap += u64::from(sp.min(machine.memory.len() - sp) <= NEAR_WRAP);
+            count.wrapped += u64::from(wrapped);
         }
-        steps
+        last
     }
 
     pub fn profile(&self) -> Profile {
@@ -107,7 +92,7 @@ impl Tally {
         for (&(start, exit), count) in &self.counts {
             let leg = profile.entry(start).or_default();
             leg.rate += per_run(count.all);
-            leg.wrap_rate += per_run(count.near_wrap);
+            leg.wrap_rate += per_run(count.wrapped);
             leg.exits.push((exit, per_run(count.all)));
         }
         for leg in profile.values_mut() {
@@ -124,15 +109,8 @@ pub type Profile = BTreeMap<u32, Leg>;
 #[derive(Debug, Clone, Default)]
 pub struct Leg {
     pub rate: f32,
-    /// How often the stack wraps in it, or comes close.
+    /// How often the stack wraps in it.
     pub wrap_rate: f32,
     /// The commonest first.
     pub exits: Vec<(Exit, f32)>,
-}
-
-impl Leg {
-    /// Whether it is cheaper to wrap each address than to leave wrapping to the interpreter.
-    pub fn wraps_often(&self) -> bool {
-        self.wrap_rate > self.rate / 8.0
-    }
 }

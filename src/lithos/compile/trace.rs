@@ -10,7 +10,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, SourceLoc, Value};
 
 use super::frame::{BITS, field};
 use super::lower::{Lowering, State, TRUSTED};
-use super::plan::{PlannedLeg, Trace};
+use super::plan::{PlannedLeg, Trace, Wrapping};
 use super::profile::Exit;
 use super::stack::{Stack, word_address};
 use super::word::Word;
@@ -25,9 +25,29 @@ struct TraceLowering<'l, 'a> {
 }
 
 pub fn lower(function: &mut Lowering, head: Block, trace: &Trace) {
+    let start = *trace.legs[0].indices.start() as u32;
     let (on_entry, _) = function.parameters(head);
-    let modulus = trace.wraps.then_some(function.shape.memory as i64);
-    let stack = Stack::new(function.memory, on_entry.sp, modulus);
+    let mut attempt = head;
+    if trace.wrapping != Wrapping::Always {
+        attempt = lower_copy(function, attempt, on_entry, trace, false);
+    }
+    if trace.wrapping != Wrapping::Never {
+        attempt = lower_copy(function, attempt, on_entry, trace, true);
+    }
+    function.builder.switch_to_block(attempt);
+    function.leave(on_entry, start);
+}
+
+/// Fills `head`, and gives the empty block that it goes to when it declines.
+fn lower_copy(
+    function: &mut Lowering,
+    head: Block,
+    on_entry: State,
+    trace: &Trace,
+    wraps: bool,
+) -> Block {
+    let stack =
+        Stack::new(function.memory, on_entry.sp, wraps.then_some(function.shape.memory as i64));
     let mut lowering = TraceLowering { function, on_entry, stack, steps: 0, draws: 0 };
 
     // The checks come first in the code, but only the finished body tells what to check.
@@ -37,41 +57,36 @@ pub fn lower(function: &mut Lowering, head: Block, trace: &Trace) {
     for (number, leg) in trace.legs.iter().enumerate() {
         lowering.leg(leg, number + 1 == trace.legs.len());
     }
-    lowering.checks(head, body, trace);
+    lowering.function.builder.set_srcloc(SourceLoc::new(*trace.legs[0].indices.start() as u32));
+    lowering.checks(head, body, wraps)
 }
 
 impl TraceLowering<'_, '_> {
-    fn checks(&mut self, head: Block, body: Block, trace: &Trace) {
+    fn checks(&mut self, head: Block, body: Block, wraps: bool) -> Block {
         let (builder, State { sp, fuel, next_bit }) = (&mut self.function.builder, self.on_entry);
-        let start = *trace.legs[0].indices.start() as u32;
         let reach = self.stack.reach();
         let places = self.function.shape.memory as i64 - (reach.end() - reach.start());
         // Each is a value, an amount to add, and a comparison that the sum must pass.
         let mut checks = vec![(fuel, 0, IntCC::UnsignedGreaterThanOrEqual, self.steps)];
-        if !trace.wraps {
+        if !wraps {
             checks.push((sp, *reach.start(), IntCC::UnsignedLessThan, places.max(0)));
         }
         if let Some(next_bit) = next_bit.filter(|_| self.draws > 0) {
             checks.push((next_bit, 0, IntCC::UnsignedLessThanOrEqual, BITS as i64 - self.draws));
         }
 
-        builder.func.layout.insert_block(head, body);
-        builder.switch_to_block(head);
-        builder.set_srcloc(SourceLoc::new(start));
         let decline = builder.create_block();
+        let mut block = head;
         for (number, &(value, amount, comparison, bound)) in checks.iter().enumerate() {
+            builder.func.layout.insert_block(block, body);
+            builder.switch_to_block(block);
             let sum = if amount == 0 { value } else { builder.ins().iadd_imm_s(value, amount) };
             let passes = builder.ins().icmp_imm_s(comparison, sum, bound);
-            let is_last = number + 1 == checks.len();
-            let next = if is_last { body } else { builder.create_block() };
-            builder.ins().brif(passes, next, &[], decline, &[]);
-            if !is_last {
-                builder.func.layout.insert_block(next, body);
-                builder.switch_to_block(next);
-            }
+            block = if number + 1 == checks.len() { body } else { builder.create_block() };
+            builder.ins().brif(passes, block, &[], decline, &[]);
         }
-        builder.switch_to_block(decline);
-        self.function.leave(self.on_entry, start);
+        builder.set_cold_block(decline);
+        decline
     }
 
     /// The caller assumes the usual extent, so the hottest traces need not report theirs.
@@ -242,14 +257,20 @@ impl TraceLowering<'_, '_> {
     fn run_unless(&mut self, skip: Value, index: usize, skipped: State) {
         let runs = self.function.builder.ins().icmp_imm_u(IntCC::Equal, skip, 0);
         self.stack.condition = Some(runs);
+        let draws = self.draws;
         self.plain(index);
         let ran = self.saved_state();
         let mut either = |ran, skipped| self.function.builder.ins().select(runs, ran, skipped);
-        let state = State {
+        let mut state = State {
             sp: either(ran.sp, skipped.sp),
             fuel: either(ran.fuel, skipped.fuel),
-            next_bit: ran.next_bit.zip(skipped.next_bit).map(|(ran, skipped)| either(ran, skipped)),
+            ..skipped
         };
+        // A needless select would make each toss wait for the one before.
+        if self.draws > draws {
+            state.next_bit =
+                ran.next_bit.zip(skipped.next_bit).map(|(ran, skipped)| either(ran, skipped));
+        }
         self.function.go_to(state, index as u32 + 1);
     }
 

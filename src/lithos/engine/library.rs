@@ -16,7 +16,7 @@ pub struct Edition {
 impl Edition {
     /// The code that reaches further into a genome came from a closer relative, so it is better.
     pub fn merit(&self) -> (usize, usize, usize) {
-        let wrapping = self.profile.values().filter(|leg| leg.wraps_often()).count();
+        let wrapping = self.profile.values().filter(|leg| leg.wrap_rate > 0.0).count();
         (self.code.extent(), self.profile.len(), wrapping)
     }
 }
@@ -42,7 +42,7 @@ impl Library {
     }
 
     /// Frees all code but the best for each of `members`.
-    pub fn keep_only_for(&mut self, members: &[Member]) {
+    pub fn keep_only_for(&mut self, members: &[Arc<Member>]) {
         let in_use: Vec<_> = members.iter().map(|member| self.best(member)).collect();
         self.0.get_mut().expect("no thread panicked").retain(|_, shelf| {
             shelf.retain(|edition| Arc::strong_count(edition) > 1);

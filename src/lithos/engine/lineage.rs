@@ -4,9 +4,9 @@
 //! rest. What was compiled or remembered for one therefore holds for many, over many generations.
 
 use std::collections::BTreeMap;
-use std::ops::Bound::{Excluded, Unbounded};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::pairs::Pairs;
 use crate::lithos::Program;
 
 /// The serial number of the first program that began in some way. With a length, it stands for
@@ -45,16 +45,23 @@ impl Lineage {
 }
 
 /// A loaded program.
-#[derive(Clone)]
 pub struct Member {
     pub program: Arc<Program>,
-    pub lineage: Arc<Lineage>,
+    pub lineage: Lineage,
+    pairs: OnceLock<Pairs>,
+}
+
+impl Member {
+    #[inline]
+    pub fn pairs(&self) -> &Pairs {
+        self.pairs.get_or_init(|| Pairs::of(&self.program))
+    }
 }
 
 /// The living programs in sorted order, where each one's closest relative is its neighbour.
 #[derive(Default)]
 pub struct Family {
-    members: BTreeMap<Arc<Program>, Arc<Lineage>>,
+    members: BTreeMap<Arc<Program>, Arc<Member>>,
     births: Founder,
 }
 
@@ -64,32 +71,34 @@ impl Family {
         &mut self,
         programs: impl Iterator<Item = Program>,
         shares: bool,
-    ) -> Vec<Member> {
-        let members: Vec<Member> = programs.map(|program| self.admit(program, shares)).collect();
+    ) -> Vec<Arc<Member>> {
+        let members: Vec<_> = programs.map(|program| self.admit(program, shares)).collect();
         self.members =
-            members.iter().cloned().map(|member| (member.program, member.lineage)).collect();
+            members.iter().map(|member| (member.program.clone(), member.clone())).collect();
         members
     }
 
-    fn admit(&mut self, program: Program, shares: bool) -> Member {
-        if let Some((program, lineage)) = self.members.get_key_value(&program) {
-            return Member { program: program.clone(), lineage: lineage.clone() };
+    fn admit(&mut self, program: Program, shares: bool) -> Arc<Member> {
+        if let Some(member) = self.members.get(&program) {
+            return member.clone();
         }
-        let before = self.members.range::<Program, _>((Unbounded, Excluded(&program))).next_back();
-        let after = self.members.range::<Program, _>((Excluded(&program), Unbounded)).next();
-        let shared = |relative: &Program| {
-            program.iter().zip(&**relative).take_while(|(a, b)| a == b).count()
-        };
-        let inherited = (before.into_iter().chain(after))
-            .map(|(relative, lineage)| (shared(relative), lineage))
-            .max_by_key(|&(shared, _)| shared)
-            .filter(|_| shares)
-            .map(|(shared, lineage)| lineage.shortened(shared as u32));
-        let mut lineage = inherited.unwrap_or_default();
+        let mut lineage = shares.then(|| self.inheritance(&program)).flatten().unwrap_or_default();
         self.births += 1;
         lineage.0.push(Stretch { founder: self.births, up_to: program.len() as u32 + 1 });
-        let member = Member { program: program.into(), lineage: lineage.into() };
-        self.members.insert(member.program.clone(), member.lineage.clone());
+        let member = Arc::new(Member { program: program.into(), lineage, pairs: OnceLock::new() });
+        self.members.insert(member.program.clone(), member.clone());
         member
+    }
+
+    /// The lineage of the longest beginning that a new program shares with a living one.
+    fn inheritance(&self, program: &Program) -> Option<Lineage> {
+        let before = self.members.range::<Program, _>(..program).next_back();
+        let after = self.members.range::<Program, _>(program..).next();
+        let shared =
+            |other: &Program| program.iter().zip(&**other).take_while(|(a, b)| a == b).count();
+        let (length, closest) = (before.into_iter().chain(after))
+            .map(|(other, member)| (shared(other), member))
+            .max_by_key(|&(length, _)| length)?;
+        Some(closest.lineage.shortened(length as u32))
     }
 }

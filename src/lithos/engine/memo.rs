@@ -8,7 +8,6 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::lineage::{Founder, Member};
-use crate::lithos::compile::Footprint;
 use crate::lithos::interpret::Output;
 
 /// Enough that threads seldom wait for each other.
@@ -33,6 +32,14 @@ struct Record {
     footprint: Footprint,
     identity: std::ops::Range<u32>,
     remembered: Remembered,
+}
+
+/// How much of its genome a run depended on.
+pub struct Footprint {
+    /// No instruction at this index or above ran. The end of the genome counts as one.
+    pub extent: u32,
+    /// The run would have gone another way in a genome of this length or more.
+    pub overshoot: u32,
 }
 
 #[derive(Clone, Copy)]

@@ -1,13 +1,17 @@
 //! Runs genomes, by whichever means is quickest, always with the interpreter's results.
 
+mod fast_forward;
 mod library;
 mod lineage;
 mod memo;
+mod pairs;
 mod policy;
 mod runner;
 mod tier;
+mod tiered;
 
 use std::ops::AddAssign;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use cranelift_codegen::isa::OwnedTargetIsa;
@@ -50,9 +54,10 @@ impl<'a, T: AsRef<[i32]> + ?Sized> From<&'a T> for Input<'a> {
 #[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct Work {
     pub executed_runs: u64,
-    /// The steps of those runs, by whatever means.
-    pub executed_steps: u64,
+    pub compiled_steps: u64,
     pub interpreted_steps: u64,
+    /// Steps of executed runs that were skipped.
+    pub fast_forwarded_steps: u64,
     pub remembered_runs: u64,
     pub remembered_steps: u64,
     pub compilations: u64,
@@ -62,7 +67,8 @@ pub struct Work {
 impl AddAssign for Work {
     fn add_assign(&mut self, other: Self) {
         self.executed_runs += other.executed_runs;
-        self.executed_steps += other.executed_steps;
+        self.compiled_steps += other.compiled_steps;
+        self.fast_forwarded_steps += other.fast_forwarded_steps;
         self.interpreted_steps += other.interpreted_steps;
         self.remembered_runs += other.remembered_runs;
         self.remembered_steps += other.remembered_steps;
@@ -79,7 +85,7 @@ pub struct Engine {
     isa: Option<OwnedTargetIsa>,
     fallback: Option<NativeError>,
     family: Family,
-    members: Vec<Member>,
+    members: Vec<Arc<Member>>,
     library: Library,
     memo: Memo,
     /// How many more times a genome is expected to run.
@@ -124,7 +130,7 @@ impl Engine {
     /// Replaces the genomes. Compiled code that suits any of the new ones stays, and the rest is freed.
     pub fn load(&mut self, genomes: &[Genome]) {
         let runs = std::mem::take(self.runs_since_load.get_mut());
-        if runs > 0 && !self.policy.compile_at_once {
+        if runs > 0 {
             self.horizon = runs as f32 / self.members.len() as f32;
         }
         let programs = genomes.iter().map(|genome| Program::link(genome));

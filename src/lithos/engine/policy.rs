@@ -1,5 +1,7 @@
 //! The engines that users can choose, as settings of one mechanism.
 
+use super::fast_forward::Pace;
+
 /// How genomes are run. The results are the same for all.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum EngineKind {
@@ -19,12 +21,15 @@ pub struct Policy {
     pub compile_at_once: bool,
     /// Whether relatives share code and results.
     pub shares: bool,
+    pub fast_forwards: Option<Pace>,
     /// The fewest steps that make a run worth remembering, if any is.
     pub remember_from: Option<u32>,
     /// How many interpreted steps make a profile.
     pub window: u32,
     /// How many times a genome is expected to run, until a generation has shown it.
     pub first_horizon: f32,
+    /// A floor under that expectation.
+    pub least_horizon: f32,
 }
 
 impl From<EngineKind> for Policy {
@@ -34,9 +39,25 @@ impl From<EngineKind> for Policy {
             compiles: kind != EngineKind::Interp,
             compile_at_once: kind == EngineKind::Jit,
             shares: is_auto,
+            fast_forwards: is_auto.then_some(Pace { cost: 2000, shortest_wait: 250 }),
             remember_from: is_auto.then_some(50),
             window: 40_000,
             first_horizon: 2000.0,
+            least_horizon: 0.0,
         }
+    }
+}
+
+/// Settings that are slow but make short runs take the shortcuts, for the differential tester.
+impl Policy {
+    pub fn eager_to_compile() -> Self {
+        let auto = Self::from(EngineKind::Auto);
+        Self { remember_from: Some(0), window: 200, least_horizon: 1e9, ..auto }
+    }
+
+    pub fn eager_to_skip() -> Self {
+        let auto = Self::from(EngineKind::Auto);
+        let fast_forwards = Some(Pace { cost: 0, shortest_wait: 7 });
+        Self { remember_from: Some(0), fast_forwards, ..auto }
     }
 }

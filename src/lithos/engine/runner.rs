@@ -2,12 +2,10 @@
 
 use std::sync::atomic::Ordering;
 
-use super::lineage::Member;
-use super::memo::Remembered;
-use super::tier::{Tier, compile};
+use super::memo::{Footprint, Remembered};
+use super::tiered::Tiered;
 use super::{Engine, Input, Work};
-use crate::lithos::Program;
-use crate::lithos::compile::{Frame, Tally};
+use crate::lithos::compile::Frame;
 use crate::lithos::interpret::{Halt, Machine, Output, Registers};
 
 /// After this many runs in a row that were not worth remembering, a genome's are not looked up.
@@ -20,28 +18,22 @@ pub struct Runner<'a> {
     /// The last run left only zeros in this range.
     clean: std::ops::Range<usize>,
     frame: Box<Frame>,
-    genomes: Vec<GenomeState>,
+    genomes: Vec<Tiered>,
+    lookup_credits: Vec<u8>,
     work: Work,
-}
-
-#[derive(Default)]
-struct GenomeState {
-    tier: Tier,
-    lookup_credit: u8,
-    last_draws: u32,
 }
 
 impl<'a> Runner<'a> {
     pub(super) fn new(engine: &'a Engine) -> Self {
         let words = engine.limits.memory();
         let lookup_credit = u8::from(engine.policy.remember_from.is_some());
-        let state = |_| GenomeState { lookup_credit, ..GenomeState::default() };
         Self {
             engine,
             memory: vec![0; words],
             clean: 0..words,
             frame: Box::default(),
-            genomes: engine.members.iter().map(state).collect(),
+            genomes: engine.members.iter().map(|_| Tiered::default()).collect(),
+            lookup_credits: vec![lookup_credit; engine.members.len()],
             work: Work::default(),
         }
     }
@@ -60,22 +52,28 @@ impl<'a> Runner<'a> {
     /// If the input does not fit in memory.
     pub fn run(&mut self, index: usize, input: Input, key: u64) -> Output {
         let (engine, member) = (self.engine, &self.engine.members[index]);
-        if self.genomes[index].lookup_credit > 0
+        if self.lookup_credits[index] > 0
             && let Some(Remembered { output, steps }) = engine.memo.recall(member, input.identity)
         {
-            self.genomes[index].lookup_credit = LOOKUP_CREDIT;
+            self.lookup_credits[index] = LOOKUP_CREDIT;
             self.work.remembered_runs += 1;
             self.work.remembered_steps += u64::from(steps);
             return output;
         }
         let machine = self.execute(index, input.words, key);
-        let (output, Registers { steps, draws, .. }) = (machine.output(), machine.registers);
-        let credit = &mut self.genomes[index].lookup_credit;
+        let (output, Registers { steps, draws, overshoot, .. }) =
+            (machine.output(), machine.registers);
+        let credit = &mut self.lookup_credits[index];
         *credit = credit.saturating_sub(1);
         if draws == 0 && engine.policy.remember_from.is_some_and(|least| steps >= least) {
             *credit = LOOKUP_CREDIT;
             let remembered = Remembered { output, steps };
-            engine.memo.remember(member, input.identity, self.frame.footprint, remembered);
+            engine.memo.remember(
+                member,
+                input.identity,
+                Footprint { extent: self.frame.extent, overshoot },
+                remembered,
+            );
         }
         output
     }
@@ -89,28 +87,17 @@ impl<'a> Runner<'a> {
     #[inline]
     fn execute(&mut self, index: usize, input: &[i32], key: u64) -> Machine<'_> {
         let (engine, member) = (self.engine, &self.engine.members[index]);
-        let (program, max_time) = (&*member.program, engine.limits.time());
-        if engine.policy.compile_at_once && self.genomes[index].tier.runs == 0 {
-            self.compile_for(index, input, key);
-        }
         self.set_up(input);
-        self.frame.start_run();
         let mut machine = Machine::new(&mut self.memory, key);
-        let state = &mut self.genomes[index];
-        state.tier.runs += 1;
         if engine.isa.is_some() {
-            run_tiered(&mut machine, &mut self.frame, state, engine, member, &mut self.work);
+            self.genomes[index].run(&mut machine, &mut self.frame, engine, member, &mut self.work);
         } else {
-            self.work.interpreted_steps += u64::from(interpret(&mut machine, program, max_time));
+            machine.run_while(&member.program, engine.limits.time(), |_, _| true);
+            self.work.interpreted_steps += u64::from(machine.registers.steps);
         }
 
-        let Registers { pc, steps, draws, highest_store, .. } = machine.registers;
-        if pc == program.len() {
-            self.frame.footprint.extent = pc as u32 + 1;
-        }
-        state.last_draws = draws;
+        let Registers { steps, highest_store, .. } = machine.registers;
         self.work.executed_runs += 1;
-        self.work.executed_steps += u64::from(steps);
         // A step moves `sp` at most one word down or two up.
         let low = (2 * steps as usize + 1).max(highest_store as usize + 1).max(input.len());
         self.clean = low..machine.memory.len().saturating_sub(steps as usize);
@@ -129,68 +116,10 @@ impl<'a> Runner<'a> {
         rest[..in_rest(self.clean.start)].fill(0);
         rest[in_rest(self.clean.end)..].fill(0);
     }
-
-    /// Compiles every leg that a trial run on this input meets, unless the genome has code already.
-    #[cold]
-    fn compile_for(&mut self, index: usize, input: &[i32], key: u64) {
-        let (engine, member) = (self.engine, &self.engine.members[index]);
-        if engine.library.best(member).is_none() {
-            let tally = Tally::of_run(&member.program, engine.limits, input, key);
-            compile(engine, member, None, &tally, f32::MAX, &mut self.work);
-        }
-    }
 }
 
 impl Drop for Runner<'_> {
     fn drop(&mut self) {
         self.engine.runs_since_load.fetch_add(self.work.executed_runs, Ordering::Relaxed);
     }
-}
-
-fn run_tiered(
-    machine: &mut Machine,
-    frame: &mut Frame,
-    GenomeState { tier, last_draws, .. }: &mut GenomeState,
-    engine: &Engine,
-    member: &Member,
-    work: &mut Work,
-) {
-    let (program, max_time) = (&*member.program, engine.limits.time());
-    let is_running = |machine: &Machine| {
-        machine.registers.pc < program.len() && machine.registers.steps < max_time
-    };
-    if let Some(tally) = &mut tier.tally {
-        tally.runs += 1;
-    }
-    while is_running(machine) {
-        if tier.patience == 0 {
-            tier.review(engine, member, work);
-        }
-        if let Some(edition) = &tier.edition
-            && edition.code.has_trace(machine.registers.pc)
-        {
-            edition.code.run(machine, frame, program.len(), max_time, *last_draws);
-            if !is_running(machine) {
-                break;
-            }
-        }
-        let steps = match &mut tier.tally {
-            Some(tally) => tally.run_leg(machine, program, max_time, &mut frame.footprint),
-            None => {
-                frame.footprint.extent = program.len() as u32 + 1;
-                let until = machine.registers.steps.saturating_add(tier.patience);
-                interpret(machine, program, until.min(max_time))
-            }
-        };
-        tier.patience = tier.patience.saturating_sub(steps);
-        work.interpreted_steps += u64::from(steps);
-    }
-}
-
-/// Interprets until step `until`, and gives the number of steps taken.
-#[inline(never)]
-fn interpret(machine: &mut Machine, program: &Program, until: u32) -> u32 {
-    let before = machine.registers.steps;
-    machine.run_while(program, until, |_, _| true);
-    machine.registers.steps - before
 }
