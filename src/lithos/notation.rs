@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use logos::Logos;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Genome, Opcode};
 use crate::text::{ReadError, read_text};
@@ -13,7 +14,9 @@ pub const MAX_FILE_BYTES: u64 = 256 << 20;
 /// The most genomes in a population file.
 pub const MAX_GENOMES: usize = 1_000_000;
 
-/// A fault in genome text. Lines and columns count from 1.
+const DIGITS: &[u8; Opcode::ALL.len()] = b"0123456789abcdefghijklmnopqrst";
+
+/// A fault in genome text or in a `params` file. Lines and columns count from 1.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{line}:{column}: {reason}")]
 pub struct SyntaxError {
@@ -80,7 +83,7 @@ fn parse(text: &str, one_a_line: bool) -> Result<Vec<Genome>, SyntaxError> {
     let mut marked_empty = false;
     let end = (Ok(Token::LineEnd), text.len()..text.len());
     for (token, span) in Token::lexer(text).spanned().chain([end]) {
-        let fail = |reason| Err(error_at(text, span.start, reason));
+        let fail = |reason| Err(SyntaxError::at(text, span.start, reason));
         let word = &text[span.clone()];
         match token {
             Ok(Token::LineEnd) if !one_a_line && !span.is_empty() => {}
@@ -119,9 +122,29 @@ fn unknown_word(word: &str) -> String {
     format!("`{}` is not an instruction{hint}", shown.escape_debug())
 }
 
-fn error_at(text: &str, offset: usize, reason: String) -> SyntaxError {
-    let before = &text[..offset];
-    let line_ends = before.matches(['\r', '\n']).count() - before.matches("\r\n").count();
-    let column = before.chars().rev().take_while(|c| !matches!(c, '\r' | '\n')).count();
-    SyntaxError { line: line_ends + 1, column: column + 1, reason }
+impl SyntaxError {
+    /// The fault at byte `offset` of `text`.
+    pub(super) fn at(text: &str, offset: usize, reason: String) -> Self {
+        let before = &text[..offset];
+        let line_ends = before.matches(['\r', '\n']).count() - before.matches("\r\n").count();
+        let column = before.chars().rev().take_while(|c| !matches!(c, '\r' | '\n')).count();
+        Self { line: line_ends + 1, column: column + 1, reason }
+    }
+}
+
+/// The stored form, where mnemonics would be too bulky: one base-30 digit (`0`-`9`, `a`-`t`) an opcode.
+impl Serialize for Genome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let digits: Vec<u8> = self.iter().map(|&opcode| DIGITS[opcode as usize]).collect();
+        serializer.serialize_str(str::from_utf8(&digits).expect("digits are ASCII"))
+    }
+}
+
+impl<'de> Deserialize<'de> for Genome {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let digits = String::deserialize(deserializer)?;
+        let opcode = |digit: u8| Some(Opcode::ALL[char::from(digit).to_digit(30)? as usize]);
+        let genome = (digits.len() <= Self::MAX_SIZE).then(|| digits.bytes().map(opcode).collect());
+        genome.flatten().ok_or_else(|| de::Error::custom("this is not a genome"))
+    }
 }

@@ -14,7 +14,41 @@ pub enum Format {
 }
 
 /// A problem to evolve programs for.
-pub trait Task: Sync {
+///
+/// Three methods are enough. This task asks for a program that doubles its input:
+///
+/// ```
+/// use argus_lithos::lithos::evaluate::Threads;
+/// use argus_lithos::lithos::params::Params;
+/// use argus_lithos::lithos::{Evolution, Format, Task, Trial};
+///
+/// struct Double;
+///
+/// impl Task for Double {
+///     fn format(&self) -> Format {
+///         Format::Cases(10)
+///     }
+///
+///     fn input_words(&self) -> usize {
+///         1
+///     }
+///
+///     fn play(&self, trial: &mut Trial) -> [i64; 2] {
+///         let x = trial.case as i32;
+///         let answer = trial.run(0, &[x], trial.key).top;
+///         [-i64::from(answer.abs_diff(2 * x)), 0]
+///     }
+/// }
+///
+/// let mut evolution = Evolution::new(&Double, Params::default(), 1)?;
+/// while evolution.step(&mut Threads::default())?.outcome.row.score < 0 {}
+/// println!("{}", evolution.state().latest.as_ref().unwrap().champion);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// [`command::main`](super::command::main) gives a task the whole `lithos evolve` command line.
+pub trait Task: Send + Sync {
+    /// Whether genomes play each other, or are tried alone.
     fn format(&self) -> Format;
 
     /// The length of the longest input, and so the least Max Memory.
@@ -23,7 +57,24 @@ pub trait Task: Sync {
     /// Plays one game or scores one case, and gives the points of seats 0 and 1. More is better.
     ///
     /// The result must depend on nothing but the task and what `trial` gives it.
+    /// For a case, the second number is ignored.
     fn play(&self, trial: &mut Trial) -> [i64; 2];
+
+    /// The least points that pass a case. A run stops, solved, once a genome passes every case.
+    fn pass_mark(&self) -> Option<i64> {
+        None
+    }
+
+    /// How many more cases, numbered after the others, are only reported and never selected on.
+    fn held_out(&self) -> usize {
+        0
+    }
+
+    /// Lines of text that show what a generation's champion does. It has seat 0, and the runner-up
+    /// seat 1. This is called once a generation, and may set [`Trial::case`] as it likes.
+    fn picture(&self, _trial: &mut Trial) -> String {
+        String::new()
+    }
 }
 
 /// One game or case: the task's only access to the genomes in it.
@@ -40,14 +91,16 @@ pub struct Trial<'r, 'e> {
 }
 
 /// A run on which the engine and the reference interpreter differ.
-#[derive(Debug, thiserror::Error)]
-#[error("the engine gave {got:?} and the interpreter {expected:?}")]
+#[derive(Debug, thiserror::Error, serde::Serialize, serde::Deserialize)]
+#[error("the engine left {got:?} on top of the stack, and the interpreter {expected:?}")]
 pub struct Disagreement {
     pub genome: Genome,
     pub input: Vec<i32>,
     pub key: u64,
-    pub got: Output,
-    pub expected: Output,
+    /// The top word and the second, from the engine.
+    pub got: [i32; 2],
+    /// The same from the interpreter.
+    pub expected: [i32; 2],
 }
 
 impl<'r, 'e> Trial<'r, 'e> {
@@ -78,7 +131,7 @@ impl<'r, 'e> Trial<'r, 'e> {
         let engine = self.runner.engine();
         let program = engine.program(self.seats[seat]);
         let halt = interpret::run(program, engine.limits(), input, key);
-        let expected = Output { top: halt.top, second: halt.second };
+        let (got, expected) = ([got.top, got.second], [halt.top, halt.second]);
         if got != expected && self.disagreement.is_none() {
             let genome = program.iter().map(|instruction| instruction.opcode).collect();
             let input = input.to_vec();

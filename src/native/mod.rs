@@ -1,6 +1,8 @@
 //! Cranelift set-up and ownership of executable memory, shared by both languages.
 
 mod jit;
+#[cfg(unix)]
+pub mod process;
 mod target;
 
 pub use jit::{Jit, check_host};

@@ -1,3 +1,120 @@
-//! The built-in tasks.
+//! The built-in tasks, and the one place where they are registered.
+//!
+//! A new one needs a variant of [`TaskName`] and of [`TaskSettings`], and any flags of its own in
+//! [`TaskFlags`]. The compiler then asks for the rest.
 
 pub mod go;
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Task;
+use super::params::Params;
+use go::{Go, Side};
+
+/// Why a task cannot be set up as asked.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct TaskError(pub String);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum TaskName {
+    /// Play Go, computing each move's coordinates from the raw board
+    Go,
+}
+
+/// The flags that choose a built-in task and set it up.
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Task")]
+pub struct TaskFlags {
+    /// What to evolve programs for [default: go]
+    #[arg(long, value_enum, value_name = "NAME")]
+    pub task: Option<TaskName>,
+    /// The side of the Go board, from 5 to 19 [default for go: 19]
+    #[arg(long, value_name = "N")]
+    pub board: Option<usize>,
+}
+
+/// A task and its settings, as `data` stores them. They cannot change during a run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TaskSettings {
+    Go {
+        board: usize,
+    },
+    /// A task from outside this crate, which only its own program can run.
+    Custom {
+        name: String,
+    },
+}
+
+impl TaskFlags {
+    /// The settings that these flags ask for. What they leave out comes from `stored`, if a run is resumed.
+    pub fn settings(&self, stored: Option<&TaskSettings>) -> Result<TaskSettings, TaskError> {
+        let name = match (self.task, stored) {
+            (Some(name), _) => name,
+            (None, None | Some(TaskSettings::Go { .. })) => TaskName::Go,
+            (None, Some(custom @ TaskSettings::Custom { .. })) => return Ok(custom.clone()),
+        };
+        // Each task takes its own flags, so any that are left do not apply.
+        let mut flags = self.clone();
+        let stored_board = stored.and_then(TaskSettings::board);
+        let settings = match name {
+            TaskName::Go => {
+                TaskSettings::Go { board: flags.board.take().or(stored_board).unwrap_or(19) }
+            }
+        };
+        let left = [("--board", flags.board.is_some())];
+        match left.into_iter().find(|&(_, given)| given) {
+            Some((flag, _)) => {
+                Err(TaskError(format!("{flag} does not apply to {settings}; see --task")))
+            }
+            None => Ok(settings),
+        }
+    }
+}
+
+impl TaskSettings {
+    /// The side of the board, for a task that plays Go.
+    pub fn board(&self) -> Option<usize> {
+        match self {
+            Self::Go { board } => Some(*board),
+            _ => None,
+        }
+    }
+
+    /// The parameters that suit this task.
+    pub fn defaults(&self) -> Params {
+        match self {
+            Self::Go { .. } | Self::Custom { .. } => Params::default(),
+        }
+    }
+
+    /// The task itself, for the run with these parameters and this seed.
+    pub fn build(&self, params: &Params, _seed: u64) -> Result<Arc<dyn Task>, TaskError> {
+        Ok(match self {
+            Self::Go { board } => Arc::new(Go { side: side(*board)?, max_moves: params.max_moves }),
+            Self::Custom { .. } => {
+                return Err(TaskError(format!("only the program that defines {self} can run it")));
+            }
+        })
+    }
+}
+
+/// A phrase that tells any two settings apart, such as "the go task on a 9x9 board".
+impl fmt::Display for TaskSettings {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Go { board } => write!(formatter, "the go task on a {board}x{board} board"),
+            Self::Custom { name } => write!(formatter, "the {} task", name.escape_debug()),
+        }
+    }
+}
+
+fn side(board: usize) -> Result<Side, TaskError> {
+    let (least, most) = Side::ALLOWED.into_inner();
+    Side::new(board)
+        .ok_or_else(|| TaskError(format!("--board is {board}, but must be from {least} to {most}")))
+}

@@ -46,6 +46,10 @@ impl Task for Go {
     fn play(&self, trial: &mut Trial) -> [i64; 2] {
         self.play_out(trial).score()
     }
+
+    fn picture(&self, trial: &mut Trial) -> String {
+        self.play_out(trial).side_by_side()
+    }
 }
 
 /// A position with as much of its history as a genome is shown.

@@ -4,6 +4,7 @@
 mod board;
 mod chains;
 mod classic;
+mod picture;
 mod points;
 mod policy;
 mod survey;

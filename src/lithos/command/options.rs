@@ -1,11 +1,11 @@
 //! Flags that several commands share.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use argus_lithos::lithos::Limits;
-use argus_lithos::lithos::engine::{Engine, EngineKind};
-
-use crate::failure::Failure;
+use super::failure::Failure;
+use crate::lithos::Limits;
+use crate::lithos::engine::{Engine, EngineKind};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -21,16 +21,32 @@ pub struct EngineArgs {
 impl EngineArgs {
     /// Starts the threads, and says so if genomes cannot be compiled here. Call it once.
     pub fn start(&self, limits: Limits) -> Result<Engine, Failure> {
+        self.start_threads()?;
+        let engine = Engine::new(self.engine, limits);
+        fallback_note(&engine).inspect(|reason| note(reason));
+        Ok(engine)
+    }
+
+    pub(super) fn start_threads(&self) -> Result<(), Failure> {
         rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, usize::from))
             .build_global()
-            .map_err(|error| Failure::Failed(format!("cannot start threads: {error}")))?;
-        let engine = Engine::new(self.engine, limits);
-        if let Some(reason) = engine.fallback() {
-            _ = writeln!(io::stderr(), "note: using the interpreter, because {reason}");
-        }
-        Ok(engine)
+            .map_err(|error| Failure::Failed(format!("cannot start threads: {error}")))
     }
+
+    /// What to tell the user, if genomes cannot be compiled here.
+    pub(super) fn fallback_note(&self) -> Option<String> {
+        fallback_note(&Engine::new(self.engine, Limits::default()))
+    }
+}
+
+fn fallback_note(engine: &Engine) -> Option<String> {
+    engine.fallback().map(|reason| format!("using the interpreter, because {reason}"))
+}
+
+/// Tells the user something on stderr, if it is still open.
+pub fn note(message: impl Display) {
+    _ = writeln!(io::stderr(), "note: {message}");
 }
 
 #[derive(clap::Args)]

@@ -1,0 +1,172 @@
+//! Plays runs until they end, and sees that they are saved promptly when they are told to stop.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use std::{fs, process, thread};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::evolve::Args;
+use super::failure::Failure;
+use super::open::Run;
+use super::options::note;
+use crate::lithos::evaluate::{Evaluator, Interruption};
+use crate::lithos::folder::{Recorder, RunFolder, Settings};
+use crate::lithos::params::Params;
+use crate::lithos::{Control, Disagreement, Evolution, Generation, State};
+
+/// How long the trials in progress get to end, after which the process saves and exits without them.
+const GRACE: Duration = Duration::from_millis(500);
+
+pub(super) struct Session<'a> {
+    args: &'a Args,
+    pub control: Control,
+    signalled: Arc<AtomicBool>,
+    started: Instant,
+    /// The runs in progress, by seed.
+    recorders: Mutex<BTreeMap<u64, Arc<Mutex<Recorder>>>>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(args: &'a Args) -> Result<Self, Failure> {
+        let signalled = Arc::default();
+        #[cfg(unix)]
+        let hangup =
+            (!crate::native::process::ignores_hangup()).then_some(signal_hook::consts::SIGHUP);
+        #[cfg(not(unix))]
+        let hangup = None;
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
+            signal_hook::flag::register(signal, Arc::clone(&signalled))
+                .map_err(|error| Failure::Failed(format!("cannot handle signals: {error}")))?;
+        }
+        let (control, recorders) = Default::default();
+        Ok(Self { args, control, signalled, started: Instant::now(), recorders })
+    }
+
+    /// Does `work`, while another thread watches for signals and for the time limit.
+    pub fn guard<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (working, done) = mpsc::channel::<()>();
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                let still_working_after =
+                    |wait| done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+                while !self.control.is_stopped() && still_working_after(Duration::from_millis(20)) {
+                    let is_late =
+                        self.args.time_limit.is_some_and(|limit| self.started.elapsed() >= limit);
+                    if is_late || self.signalled.load(Ordering::Relaxed) {
+                        self.control.stop();
+                    }
+                }
+                if still_working_after(GRACE) {
+                    self.save_and_exit();
+                }
+            });
+            let _working = working;
+            work()
+        })
+    }
+
+    fn save_and_exit(&self) -> ! {
+        // The locks are held to the end, so that nothing is written after the saves.
+        let recorders = self.recorders.lock().unwrap();
+        let mut held: Vec<_> =
+            recorders.values().map(|recorder| recorder.lock().unwrap()).collect();
+        let failures = held.iter_mut().filter_map(|recorder| recorder.save().err());
+        let status = failures.map(|error| Failure::from(error).print()).max();
+        if status.is_none() && !recorders.is_empty() {
+            note("saved and stopped");
+        }
+        process::exit(status.unwrap_or(0).into())
+    }
+
+    /// Plays `run` until it is finished, solved or stopped, showing each generation, and saves it.
+    pub fn play(
+        &self,
+        Run { folder, task, recorder, .. }: Run,
+        evaluator: &mut dyn Evaluator,
+        mut show: impl FnMut(&Generation) -> Result<(), Failure>,
+    ) -> Result<State, Failure> {
+        let Settings { params, seed, .. } = recorder.data().settings;
+        let state = recorder.data().state.clone();
+        let mut evolution =
+            Evolution::resume(&*task, params, seed, self.args.engine.engine, state)?;
+        let recorder = Arc::new(Mutex::new(recorder));
+        self.recorders.lock().unwrap().insert(seed, recorder.clone());
+
+        let end = self.args.generations.unwrap_or(u64::MAX);
+        let mut play = || {
+            while evolution.state().generation < end && !evolution.state().is_solved() {
+                let generation = match evolution.step(evaluator) {
+                    Ok(generation) => generation,
+                    Err(Interruption::Stopped) => break,
+                    Err(Interruption::Disagreement(run)) => {
+                        return Err(reproduction(&run, &folder, &params));
+                    }
+                };
+                recorder.lock().unwrap().record(&generation, evolution.state())?;
+                // A terminal that hangs up refuses output before its signal is noticed.
+                show(&generation).or_else(|failure| {
+                    match self.signalled.load(Ordering::Relaxed) {
+                        true => Ok(()),
+                        false => Err(failure),
+                    }
+                })?;
+            }
+            Ok(())
+        };
+        let played = play();
+        let saved = recorder.lock().unwrap().save();
+        self.recorders.lock().unwrap().remove(&seed);
+        saved?;
+        played.map(|()| evolution.state().clone())
+    }
+}
+
+/// Writes the genome to the run's folder, and gives the command that repeats its run.
+fn reproduction(run: &Disagreement, folder: &RunFolder, params: &Params) -> Failure {
+    let path = folder.path().join("disagreement.lithos");
+    let unwritten = match fs::write(&path, format!("{}\n", run.genome)) {
+        Ok(()) => String::new(),
+        Err(error) => {
+            format!("\nThat file could not be written ({error}). It should hold:\n{}", run.genome)
+        }
+    };
+    let path = path.to_string_lossy();
+    let input = run.input.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
+    Failure::Failed(format!(
+        "{run}\nCompare this with --engine interp:\n  lithos run {} --key {} --input={input} \
+         --max-memory {} --max-time {} --engine jit{unwritten}",
+        shlex::try_quote(&path).unwrap_or_default(),
+        run.key,
+        params.max_memory,
+        params.max_time,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_disagreement_fails_with_a_command_that_repeats_the_run() {
+        let dir = tempfile::Builder::new().prefix("a run").tempdir().unwrap();
+        let genome = "RANDOM ADD".parse().unwrap();
+        let run =
+            Disagreement { genome, input: vec![-1, 2], key: 9, got: [5, 2], expected: [0, 2] };
+        let Failure::Failed(message) =
+            reproduction(&run, &RunFolder::new(dir.path()), &Params::default())
+        else {
+            panic!("a disagreement must exit with 1");
+        };
+        let words = shlex::split(message.lines().last().unwrap()).unwrap();
+        assert_eq!(words[..2], ["lithos", "run"]);
+        assert_eq!(fs::read_to_string(&words[2]).unwrap(), "RANDOM ADD\n");
+        assert_eq!(
+            words[3..].join(" "),
+            "--key 9 --input=-1,2 --max-memory 1000 --max-time 10000 --engine jit"
+        );
+    }
+}
