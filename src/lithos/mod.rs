@@ -18,6 +18,7 @@ mod opcode;
 pub mod params;
 mod program;
 pub mod random;
+pub mod report;
 mod select;
 pub mod simplify;
 pub mod statistics;

@@ -35,11 +35,14 @@ pub enum FileError {
     NotOne { path: PathBuf, count: usize },
 }
 
+pub fn is_population(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pop"))
+}
+
 /// Reads a population file, if the name ends in `.pop`, or else a genome file.
 pub fn read_genomes(path: &Path) -> Result<Vec<Genome>, FileError> {
     let text = read_text(path, MAX_FILE_BYTES)?;
-    let is_population = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pop"));
-    match is_population {
+    match is_population(path) {
         true => parse_population(&text),
         false => text.parse().map(|genome| vec![genome]),
     }

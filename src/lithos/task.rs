@@ -86,9 +86,11 @@ pub struct Trial<'r, 'e> {
     pub case: usize,
     runner: &'r mut Runner<'e>,
     seats: [usize; 2],
-    checked: bool,
-    disagreement: Option<Box<Disagreement>>,
+    observer: Option<&'r mut Observer<'r>>,
 }
+
+/// Is shown each run of a trial: its seat, input, key and output.
+type Observer<'a> = dyn FnMut(usize, &[i32], u64, Output) + 'a;
 
 /// A run on which the engine and the reference interpreter differ.
 #[derive(Debug, thiserror::Error, serde::Serialize, serde::Deserialize)]
@@ -106,7 +108,7 @@ pub struct Disagreement {
 impl<'r, 'e> Trial<'r, 'e> {
     /// A trial of the loaded genomes with the indices in `seats`.
     pub fn new(runner: &'r mut Runner<'e>, seats: [usize; 2], key: u64) -> Self {
-        Self { key, case: 0, runner, seats, checked: false, disagreement: None }
+        Self { key, case: 0, runner, seats, observer: None }
     }
 
     /// Runs the genome in `seat`: 0 for the first player or the only one, 1 for the second.
@@ -114,28 +116,32 @@ impl<'r, 'e> Trial<'r, 'e> {
     pub fn run<'i>(&mut self, seat: usize, input: impl Into<Input<'i>>, key: u64) -> Output {
         let input = input.into();
         let output = self.runner.run(self.seats[seat], input, key);
-        if self.checked {
-            self.check(seat, input.words(), key, output);
+        if let Some(observer) = &mut self.observer {
+            observer(seat, input.words(), key, output);
         }
         output
     }
 
-    /// Plays `task` with every run repeated on the reference interpreter.
-    pub fn play_checked(mut self, task: &dyn Task) -> Result<[i64; 2], Box<Disagreement>> {
-        self.checked = true;
-        let points = task.play(&mut self);
-        self.disagreement.map_or(Ok(points), Err)
+    /// Plays `task`, and shows `observer` the seat, input, key and output of every run.
+    pub fn play_observed(self, task: &dyn Task, observer: &mut Observer) -> [i64; 2] {
+        let Self { key, case, runner, seats, .. } = self;
+        task.play(&mut Trial { key, case, runner, seats, observer: Some(observer) })
     }
 
-    fn check(&mut self, seat: usize, input: &[i32], key: u64, got: Output) {
-        let engine = self.runner.engine();
-        let program = engine.program(self.seats[seat]);
-        let halt = interpret::run(program, engine.limits(), input, key);
-        let (got, expected) = ([got.top, got.second], [halt.top, halt.second]);
-        if got != expected && self.disagreement.is_none() {
-            let genome = program.iter().map(|instruction| instruction.opcode).collect();
-            let input = input.to_vec();
-            self.disagreement = Some(Box::new(Disagreement { genome, input, key, got, expected }));
-        }
+    /// Plays `task` with every run repeated on the reference interpreter.
+    pub fn play_checked(self, task: &dyn Task) -> Result<[i64; 2], Box<Disagreement>> {
+        let (engine, seats) = (self.runner.engine(), self.seats);
+        let mut disagreement = None;
+        let points = self.play_observed(task, &mut |seat, input, key, got| {
+            let program = engine.program(seats[seat]);
+            let halt = interpret::run(program, engine.limits(), input, key);
+            let (got, expected) = ([got.top, got.second], [halt.top, halt.second]);
+            if got != expected && disagreement.is_none() {
+                let genome = program.iter().map(|instruction| instruction.opcode).collect();
+                let input = input.to_vec();
+                disagreement = Some(Box::new(Disagreement { genome, input, key, got, expected }));
+            }
+        });
+        disagreement.map_or(Ok(points), Err)
     }
 }

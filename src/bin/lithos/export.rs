@@ -4,9 +4,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use argus_lithos::lithos::Genome;
-use argus_lithos::lithos::folder::RunFolder;
+use argus_lithos::lithos::arena::{Evolved, Style};
+use argus_lithos::lithos::folder::{Data, RunFolder};
 
 use crate::failure::Failure;
+use crate::players::header;
 
 /// Print a run's next population, or one of its champions
 #[derive(clap::Args)]
@@ -28,7 +30,11 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<(), Failure> {
     let folder = RunFolder::new(args.dir);
-    let state = folder.data()?.state;
+    let Data { settings, state, .. } = folder.data()?;
+    // Nothing else in a genome's file would tell `match` and `gtp` that it is a policy.
+    let policy = (state.latest.as_ref().filter(|_| args.best || args.generation.is_some()))
+        .and_then(|latest| Evolved::champion(&settings.task, latest))
+        .filter(|player| player.style == Style::Policy);
     let genomes = match args.generation {
         Some(generation) => vec![logged_champion(&folder, generation)?],
         None if args.best => {
@@ -37,6 +43,7 @@ pub fn main(args: Args) -> Result<(), Failure> {
         None => state.population,
     };
     let mut out = BufWriter::new(io::stdout().lock());
+    policy.iter().try_for_each(|player| writeln!(out, "{}", header(player)))?;
     genomes.iter().try_for_each(|genome| writeln!(out, "{genome}"))?;
     Ok(out.flush()?)
 }

@@ -1,8 +1,14 @@
 //! The `lithos` command: flags, printing and exit statuses.
 
+mod contest;
+mod entrant;
 mod evolve;
 mod export;
+mod gtp;
+mod players;
+mod report;
 mod run;
+mod simplify;
 mod tournament;
 
 use std::env;
@@ -35,6 +41,10 @@ struct Cli {
 enum Command {
     Evolve(evolve::Args),
     Export(export::Args),
+    Report(report::Args),
+    Match(contest::Args),
+    Gtp(gtp::Args),
+    Simplify(simplify::Args),
     Tournament(tournament::Args),
     Run(run::Args),
     /// Print a script that completes this command's flags in a shell
@@ -48,6 +58,10 @@ fn main() -> ExitCode {
     let result = match Cli::parse_from(arguments()).command {
         Command::Evolve(args) => evolve::main(args),
         Command::Export(args) => export::main(args),
+        Command::Report(args) => report::main(args),
+        Command::Match(args) => contest::main(args),
+        Command::Gtp(args) => gtp::main(args),
+        Command::Simplify(args) => simplify::main(args),
         Command::Tournament(args) => tournament::main(args),
         Command::Run(args) => run::main(args),
         Command::Completions { shell } => completions(shell),

@@ -50,8 +50,12 @@ impl Match {
             Colour::Black => [first, second],
             Colour::White => [second, first],
         };
+        self.game_with_key(seats, derive(self.seed, number as u64))
+    }
+
+    /// Plays Black against White, as evolution does in a trial with this key.
+    pub fn game_with_key(&self, seats: [&mut Seat; 2], key: u64) -> Record {
         let (mut game, mut moves) = (Game::new(self.side), Vec::new());
-        let key = derive(self.seed, number as u64);
         let ending = (self.referee(seats, key, &mut game, &mut moves))
             .unwrap_or_else(|(loser, fault)| Ending::Forfeited(loser, fault));
         Record { side: self.side, moves, score: game.board().score(), ending }

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::lithos::Task;
 use crate::lithos::engine::{Engine, Runner};
 use crate::lithos::random::derive;
+use crate::lithos::tasks::TaskSettings;
 use crate::lithos::tasks::go::{Chooser, Colour, Features, Game, Go, Point, Side};
 
 /// How a genome's runs become a move: the task that it was evolved for.
@@ -24,6 +25,20 @@ impl Style {
         match self {
             Self::Classic => Go { side, max_moves: 0 }.input_words(),
             Self::Policy => Features::WORDS,
+        }
+    }
+
+    pub fn default_side(self) -> Side {
+        match self {
+            Self::Classic => Side::FULL,
+            Self::Policy => Side::SMALL,
+        }
+    }
+
+    pub fn task(self, side: Side) -> TaskSettings {
+        match self {
+            Self::Classic => TaskSettings::Go { board: side.get() },
+            Self::Policy => TaskSettings::GoPolicy { board: side.get() },
         }
     }
 

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use indicatif::{ProgressBar, ProgressStyle};
+
 use super::failure::Failure;
 use crate::lithos::Limits;
 use crate::lithos::engine::{Engine, EngineKind};
@@ -47,6 +49,13 @@ fn fallback_note(engine: &Engine) -> Option<String> {
 /// Tells the user something on stderr, if it is still open.
 pub fn note(message: impl Display) {
     _ = writeln!(io::stderr(), "note: {message}");
+}
+
+/// A bar on stderr, shown only if that is a terminal. `unit` is a plural noun.
+pub fn progress_bar(length: usize, unit: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left");
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    ProgressBar::new(length as u64).with_style(style)
 }
 
 #[derive(clap::Args)]

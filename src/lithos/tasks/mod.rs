@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Task;
 use super::params::Params;
-use go::{Go, Side};
+use go::{Go, GoPolicy, Side};
 
 /// Why a task cannot be set up as asked.
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +23,8 @@ pub struct TaskError(pub String);
 pub enum TaskName {
     /// Play Go, computing each move's coordinates from the raw board
     Go,
+    /// Play Go, scoring each possible move from a few local facts
+    GoPolicy,
 }
 
 /// The flags that choose a built-in task and set it up.
@@ -32,7 +34,7 @@ pub struct TaskFlags {
     /// What to evolve programs for [default: go]
     #[arg(long, value_enum, value_name = "NAME")]
     pub task: Option<TaskName>,
-    /// The side of the Go board, from 5 to 19 [default for go: 19]
+    /// The side of the Go board, from 5 to 19 [default: 19 for go, 9 for go-policy]
     #[arg(long, value_name = "N")]
     pub board: Option<usize>,
 }
@@ -41,6 +43,9 @@ pub struct TaskFlags {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum TaskSettings {
+    GoPolicy {
+        board: usize,
+    },
     Go {
         board: usize,
     },
@@ -55,6 +60,7 @@ impl TaskFlags {
     pub fn settings(&self, stored: Option<&TaskSettings>) -> Result<TaskSettings, TaskError> {
         let name = match (self.task, stored) {
             (Some(name), _) => name,
+            (None, Some(TaskSettings::GoPolicy { .. })) => TaskName::GoPolicy,
             (None, None | Some(TaskSettings::Go { .. })) => TaskName::Go,
             (None, Some(custom @ TaskSettings::Custom { .. })) => return Ok(custom.clone()),
         };
@@ -62,6 +68,9 @@ impl TaskFlags {
         let mut flags = self.clone();
         let stored_board = stored.and_then(TaskSettings::board);
         let settings = match name {
+            TaskName::GoPolicy => {
+                TaskSettings::GoPolicy { board: flags.board.take().or(stored_board).unwrap_or(9) }
+            }
             TaskName::Go => {
                 TaskSettings::Go { board: flags.board.take().or(stored_board).unwrap_or(19) }
             }
@@ -80,7 +89,7 @@ impl TaskSettings {
     /// The side of the board, for a task that plays Go.
     pub fn board(&self) -> Option<usize> {
         match self {
-            Self::Go { board } => Some(*board),
+            Self::Go { board } | Self::GoPolicy { board } => Some(*board),
             _ => None,
         }
     }
@@ -88,6 +97,7 @@ impl TaskSettings {
     /// The parameters that suit this task.
     pub fn defaults(&self) -> Params {
         match self {
+            Self::GoPolicy { .. } => GoPolicy::defaults(),
             Self::Go { .. } | Self::Custom { .. } => Params::default(),
         }
     }
@@ -95,6 +105,9 @@ impl TaskSettings {
     /// The task itself, for the run with these parameters and this seed.
     pub fn build(&self, params: &Params, _seed: u64) -> Result<Arc<dyn Task>, TaskError> {
         Ok(match self {
+            Self::GoPolicy { board } => {
+                Arc::new(GoPolicy { side: side(*board)?, max_moves: params.max_moves })
+            }
             Self::Go { board } => Arc::new(Go { side: side(*board)?, max_moves: params.max_moves }),
             Self::Custom { .. } => {
                 return Err(TaskError(format!("only the program that defines {self} can run it")));
@@ -107,6 +120,9 @@ impl TaskSettings {
 impl fmt::Display for TaskSettings {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::GoPolicy { board } => {
+                write!(formatter, "the go-policy task on a {board}x{board} board")
+            }
             Self::Go { board } => write!(formatter, "the go task on a {board}x{board} board"),
             Self::Custom { name } => write!(formatter, "the {} task", name.escape_debug()),
         }

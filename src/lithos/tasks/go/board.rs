@@ -32,6 +32,7 @@ pub struct Side(u8);
 
 impl Side {
     pub const ALLOWED: RangeInclusive<usize> = 5..=19;
+    pub const SMALL: Self = Self(9);
     pub const FULL: Self = Self(19);
 
     pub fn new(side: usize) -> Option<Self> {

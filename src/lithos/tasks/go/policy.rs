@@ -1,6 +1,7 @@
 //! The policy task: the genome scores each candidate move, and the best is played.
 
-use super::{Colour, Features, Game, Point, Side, Survey};
+use super::{Board, Colour, Features, Game, Point, Side, Survey};
+use crate::lithos::params::Params;
 use crate::lithos::random::derive;
 use crate::lithos::{Format, Task, Trial};
 
@@ -10,6 +11,34 @@ pub struct GoPolicy {
     pub side: Side,
     /// The longest game, passes counted.
     pub max_moves: u32,
+}
+
+impl GoPolicy {
+    /// The parameters that suit this task.
+    pub fn defaults() -> Params {
+        Params {
+            population: 200,
+            max_size: 64,
+            max_memory: 32,
+            max_time: 64,
+            opponents: 10,
+            past_champions: 10,
+            ..Params::default()
+        }
+    }
+
+    /// Plays the trial's game and gives its final position.
+    fn play_out(&self, trial: &mut Trial) -> Board {
+        let (mut game, mut chooser) = (Game::new(self.side), Chooser::new(self.side));
+        while !game.is_over(self.max_moves) {
+            let (colour, key) = (game.turn(), trial.key);
+            let choice = chooser.choose(&game, colour, key, |features| {
+                trial.run(colour as usize, &features.words(), key).top
+            });
+            game.make(colour, choice).expect("every candidate is legal");
+        }
+        game.board().clone()
+    }
 }
 
 impl Task for GoPolicy {
@@ -22,15 +51,11 @@ impl Task for GoPolicy {
     }
 
     fn play(&self, trial: &mut Trial) -> [i64; 2] {
-        let (mut game, mut chooser) = (Game::new(self.side), Chooser::new(self.side));
-        while !game.is_over(self.max_moves) {
-            let (colour, key) = (game.turn(), trial.key);
-            let choice = chooser.choose(&game, colour, key, |features| {
-                trial.run(colour as usize, &features.words(), key).top
-            });
-            game.make(colour, choice).expect("every candidate is legal");
-        }
-        game.board().score()
+        self.play_out(trial).score()
+    }
+
+    fn picture(&self, trial: &mut Trial) -> String {
+        self.play_out(trial).side_by_side()
     }
 }
 
