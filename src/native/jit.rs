@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::sync::OnceLock;
 
 use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::{NativeError, Tuning, host_isa};
@@ -19,9 +19,18 @@ unsafe impl Sync for Jit {}
 
 impl Jit {
     /// An empty module. Each piece of code gets its own mapping, and mappings can lie far apart, so
-    /// a module of several functions needs [`Jit::with_builder`] and an arena.
+    /// a module of several functions needs [`Jit::with_arena`].
     pub fn new(isa: OwnedTargetIsa) -> Self {
         Self::with_builder(JITBuilder::with_isa(isa, default_libcall_names()))
+    }
+
+    /// An empty module with one mapping for `bytes` of code, so that any function can call any other.
+    pub fn with_arena(isa: OwnedTargetIsa, bytes: usize) -> Result<Self, NativeError> {
+        let arena = ArenaMemoryProvider::new_with_size(bytes)
+            .map_err(|error| NativeError::MemoryRefused(error.to_string()))?;
+        let mut builder = JITBuilder::with_isa(isa, default_libcall_names());
+        builder.memory_provider(Box::new(arena));
+        Ok(Self::with_builder(builder))
     }
 
     pub fn with_builder(builder: JITBuilder) -> Self {

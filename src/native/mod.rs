@@ -1,20 +1,30 @@
-//! Cranelift set-up and ownership of executable memory, shared by both languages.
+//! Cranelift set-up, executable memory, linking and listings, shared by both languages.
 
+mod code;
 mod jit;
+mod link;
+mod listing;
 #[cfg(unix)]
 pub mod process;
 mod target;
 
+pub use code::Code;
 pub use jit::{Jit, check_host};
-pub use target::{Tuning, host_isa};
+pub use link::{LinkError, link};
+pub use listing::{Instruction, disassemble};
+pub use target::{TARGETS, Tuning, host_isa, object_isa};
 
 /// Why native code could not be made.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum NativeError {
     #[error("Cranelift does not support this machine ({0})")]
     UnsupportedHost(String),
+    #[error("cannot compile for {target:?} ({reason}); try one of {}", TARGETS.join(", "))]
+    UnsupportedTarget { target: String, reason: String },
     #[error("the system refused executable memory ({0})")]
     MemoryRefused(String),
+    #[error("the system refused a stack for deep recursion ({0})")]
+    StackRefused(String),
     #[error("Cranelift could not compile the program ({0})")]
     Codegen(String),
 }
@@ -27,5 +37,11 @@ impl From<cranelift_module::ModuleError> for NativeError {
             Backend(cause) => Self::MemoryRefused(format!("{cause:#}")),
             other => Self::Codegen(format!("{other:?}")),
         }
+    }
+}
+
+impl From<cranelift_codegen::CodegenError> for NativeError {
+    fn from(error: cranelift_codegen::CodegenError) -> Self {
+        Self::Codegen(format!("{error:?}"))
     }
 }

@@ -1,9 +1,20 @@
 //! Chooses the instruction set and Cranelift's settings.
 
-use cranelift_codegen::isa::OwnedTargetIsa;
+use std::fmt::Display;
+
+use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable, Flags};
+use target_lexicon::Triple;
 
 use super::NativeError;
+
+/// A triple for each architecture that Cranelift compiles for.
+pub const TARGETS: [&str; 4] = [
+    "x86_64-unknown-linux-gnu",
+    "aarch64-unknown-linux-gnu",
+    "riscv64gc-unknown-linux-gnu",
+    "s390x-unknown-linux-gnu",
+];
 
 /// How hard Cranelift works on a function.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,11 +29,26 @@ pub enum Tuning {
 pub fn host_isa(tuning: Tuning) -> Result<OwnedTargetIsa, NativeError> {
     cranelift_native::builder()
         .map_err(|reason| NativeError::UnsupportedHost(reason.into()))?
-        .finish(flags(tuning))
+        .finish(flags(tuning, false))
         .map_err(|error| NativeError::UnsupportedHost(error.to_string()))
 }
 
-fn flags(tuning: Tuning) -> Flags {
+/// The instruction set for an object file or a listing, of this machine unless a triple is given.
+/// It assumes no extensions, so that the code runs on any processor of its kind.
+pub fn object_isa(target: Option<&str>, tuning: Tuning) -> Result<OwnedTargetIsa, NativeError> {
+    let unsupported = |reason: &dyn Display| match target {
+        Some(target) => {
+            NativeError::UnsupportedTarget { target: target.into(), reason: reason.to_string() }
+        }
+        None => NativeError::UnsupportedHost(reason.to_string()),
+    };
+    let triple = target.map_or(Ok(Triple::host()), str::parse).map_err(|e| unsupported(&e))?;
+    (isa::lookup(triple).map_err(|error| unsupported(&error))?)
+        .finish(flags(tuning, true))
+        .map_err(|error| unsupported(&error))
+}
+
+fn flags(tuning: Tuning, is_pic: bool) -> Flags {
     let opt_level = match tuning {
         Tuning::Plain => "none",
         Tuning::Optimised => "speed",
@@ -30,9 +56,15 @@ fn flags(tuning: Tuning) -> Flags {
     // The verifier costs a large share of compile time, so only debug builds and tests pay for it.
     let verify = cfg!(debug_assertions).to_string();
     let mut builder = settings::builder();
-    for (name, value) in
-        [("opt_level", opt_level), ("enable_verifier", &verify), ("unwind_info", "false")]
-    {
+    for (name, value) in [
+        ("opt_level", opt_level),
+        ("enable_verifier", &verify),
+        ("unwind_info", "false"),
+        ("is_pic", &is_pic.to_string()),
+        // Windows grows a stack only a page at a time, so a large frame must touch each in turn.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+    ] {
         builder.set(name, value).expect("a Cranelift setting");
     }
     Flags::new(builder)

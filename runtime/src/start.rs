@@ -1,0 +1,90 @@
+//! Choosing the world and the state that a run starts from.
+
+use crate::{Bone, Cell, Door, Heading, Invalid, Size, State, Wall, World};
+
+/// What a user said about the start, by flags or in a world file. What is unsaid is as after a reset.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Start {
+    pub size: Option<Size>,
+    pub walls: Vec<Wall>,
+    pub at: Option<Cell>,
+    pub facing: Option<Heading>,
+    pub bone: Option<Bone>,
+    pub door: Option<Door>,
+}
+
+impl Start {
+    /// The largest world or exercise file, in bytes.
+    pub const FILE_LIMIT: u64 = 4 << 20;
+
+    /// Sets the part that a flag or key names, from its spelling.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Invalid> {
+        match name {
+            "size" => self.size = Some(value.parse()?),
+            "at" => self.at = Some(value.parse()?),
+            "facing" => self.facing = Some(value.parse()?),
+            "bone" => self.bone = Some(value.parse()?),
+            "door" => self.door = Some(value.parse()?),
+            _ => return Err(Invalid(format!("unknown setting {name:?}"))),
+        }
+        Ok(())
+    }
+
+    /// This start, with `base` filling in what it leaves unsaid.
+    pub fn over(self, base: Self) -> Self {
+        Self {
+            size: self.size.or(base.size),
+            walls: [self.walls, base.walls].concat(),
+            at: self.at.or(base.at),
+            facing: self.facing.or(base.facing),
+            bone: self.bone.or(base.bone),
+            door: self.door.or(base.door),
+        }
+    }
+
+    pub fn scene(&self) -> Result<Scene, Invalid> {
+        let world = World::new(self.size.unwrap_or(Size::SMALLEST), self.walls.iter().copied())?;
+        let reset = world.reset();
+        let state = State {
+            at: self.at.unwrap_or(reset.at),
+            facing: self.facing.unwrap_or(reset.facing),
+            bone: self.bone.unwrap_or(reset.bone),
+            door: self.door.unwrap_or(reset.door),
+        };
+        Scene::new(world, state)
+    }
+}
+
+/// A world, and a state that lies within it.
+#[derive(Debug, Clone)]
+pub struct Scene {
+    world: World,
+    state: State,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        let world = World::default();
+        Self { state: world.reset(), world }
+    }
+}
+
+impl Scene {
+    pub fn new(world: World, state: State) -> Result<Self, Invalid> {
+        let size = world.size();
+        let outside = |what, cell| Invalid(format!("{what} at ({cell}) is outside the {size} world"));
+        match state.bone {
+            _ if !size.contains(state.at) => Err(outside("Argus", state.at)),
+            Bone::At(cell) if !size.contains(cell) => Err(outside("the bone", cell)),
+            _ => Ok(Self { world, state }),
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn state(&self) -> State {
+        self.state
+    }
+}

@@ -1,0 +1,108 @@
+//! From IR to machine code, for running in place or for an object file.
+
+use std::io;
+
+use argus_runtime::compiled::{Entry, Manifest};
+use argus_runtime::{MAX_DEPTH, Report, STANDALONE_LIBRARY, STANDALONE_NEEDS, Scene};
+use cranelift_codegen::Context;
+use cranelift_codegen::isa::TargetIsa;
+use cranelift_module::{DataDescription, FuncId, Linkage, Module, default_libcall_names};
+use cranelift_object::{ObjectBuilder, ObjectModule};
+
+use super::Program;
+use super::lower::{Lowerer, Options, signature};
+use crate::native::{self, Code, Jit, LinkError, NativeError};
+
+/// A program as machine code in this process.
+pub struct Compiled {
+    /// Owns the code that `entry` points into.
+    _jit: Jit,
+    entry: Entry,
+    manifest: Manifest,
+}
+
+impl Compiled {
+    pub fn new(program: &Program, options: Options) -> Result<Self, NativeError> {
+        let isa = native::host_isa(options.tuning)?;
+        let unit = Unit::compile(program, options, &*isa)?;
+        let mut jit = Jit::with_arena(isa, unit.functions.iter().map(|(_, code)| code.room()).sum())?;
+        let module = jit.module();
+        let main = unit.define_in(module)?;
+        module.finalize_definitions()?;
+        // SAFETY: the function was made with the C calling convention and the signature of `Entry`.
+        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(main)) };
+        Ok(Self { _jit: jit, entry, manifest: unit.manifest })
+    }
+
+    /// Fails only if the program is recursive and the system has no room for its stack.
+    pub fn run(&self, scene: &Scene, max_steps: u64) -> io::Result<Report> {
+        // SAFETY: the code lives as long as `self`, and the manifest was made with it.
+        unsafe { self.manifest.run(self.entry, scene, max_steps) }
+    }
+}
+
+/// An object file that defines `argus_main` and `argus_program_manifest`, for this machine or another.
+pub fn object(program: &Program, options: Options, target: Option<&str>) -> Result<Vec<u8>, NativeError> {
+    let isa = native::object_isa(target, options.tuning)?;
+    let unit = Unit::compile(program, options, &*isa)?;
+    let mut module = ObjectModule::new(ObjectBuilder::new(isa, "argus", default_libcall_names())?);
+    unit.define_in(&mut module)?;
+
+    let mut data = DataDescription::new();
+    data.define((unit.manifest.encode() + "\0").into_bytes().into());
+    let manifest = module.declare_data("argus_program_manifest", Linkage::Export, false, false)?;
+    module.define_data(manifest, &data)?;
+    module.finish().emit().map_err(|error| NativeError::Codegen(error.to_string()))
+}
+
+/// Links an [`object`] for this machine with the runtime, and gives the executable's bytes.
+pub fn executable(object: &[u8]) -> Result<Vec<u8>, LinkError> {
+    native::link(object, STANDALONE_LIBRARY, STANDALONE_NEEDS)
+}
+
+/// A whole program's code, not yet placed anywhere.
+struct Unit {
+    /// The procedure and the code of each function.
+    functions: Vec<(usize, Code)>,
+    main: usize,
+    manifest: Manifest,
+}
+
+impl Unit {
+    fn compile(program: &Program, options: Options, isa: &dyn TargetIsa) -> Result<Self, NativeError> {
+        let mut lowerer = Lowerer::new(program, options, isa);
+        let mut context = Context::new();
+        let mut functions = Vec::new();
+        for index in 0..lowerer.plan.functions.len() {
+            context.clear();
+            context.func = lowerer.function(index).0;
+            let code = Code::compile(&mut context, FuncId::from_u32(index as u32), isa)?;
+            functions.push((lowerer.plan.functions[index], code));
+        }
+
+        let frames = functions.iter().map(|(_, code)| code.frame_bytes);
+        let (max_frames, stack_bytes) = match lowerer.plan.max_frames {
+            Some(max_frames) => (max_frames, frames.sum()),
+            None => (MAX_DEPTH, MAX_DEPTH * frames.max().expect("main")),
+        };
+        let names = program.names().into();
+        let manifest = Manifest { names, sites: lowerer.sites, max_frames, stack_bytes };
+        Ok(Self { functions, main: program.main(), manifest })
+    }
+
+    /// Fills an empty module, and gives the function of `main`.
+    fn define_in(&self, module: &mut dyn Module) -> Result<FuncId, NativeError> {
+        let signature = signature(module.isa());
+        let mut main = None;
+        for &(procedure, _) in &self.functions {
+            // The prefix keeps a procedure called `exit` or `malloc` apart from the C library's.
+            let symbol = format!("argus_{}", self.manifest.names[procedure]);
+            let is_main = procedure == self.main;
+            let linkage = if is_main { Linkage::Export } else { Linkage::Local };
+            let id = module.declare_function(&symbol, linkage, &signature)?;
+            main = main.or(is_main.then_some(id));
+        }
+        self.functions.iter().try_for_each(|(_, code)| code.define_in(module))?;
+        Ok(main.expect("main is never inlined"))
+    }
+}

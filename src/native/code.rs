@@ -1,0 +1,50 @@
+//! Machine code that is not yet in any module.
+
+use cranelift_codegen::Context;
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::isa::TargetIsa;
+use cranelift_module::{FuncId, Module, ModuleReloc};
+
+use super::NativeError;
+
+/// One compiled function. Compiling needs no module, so functions can be compiled side by side.
+pub struct Code {
+    id: FuncId,
+    bytes: Vec<u8>,
+    alignment: u64,
+    relocations: Vec<ModuleReloc>,
+    /// The most stack that one call of it takes.
+    pub frame_bytes: usize,
+}
+
+impl Code {
+    /// Compiles the function in `context`, which a module will know as `id`.
+    pub fn compile(
+        context: &mut Context,
+        id: FuncId,
+        isa: &dyn TargetIsa,
+    ) -> Result<Self, NativeError> {
+        /// Covers what lies beyond the frame pointer; s390x has the most, a 160-byte save area.
+        const LINKAGE_BYTES: usize = 192;
+        context.compile(isa, &mut ControlPlane::default()).map_err(|error| error.inner)?;
+        let buffer = &context.compiled_code().expect("just compiled").buffer;
+        let relocation = |each| ModuleReloc::from_mach_reloc(each, &context.func, id);
+        let frame = buffer.frame_layout().expect("every compiled function has one");
+        Ok(Self {
+            id,
+            bytes: buffer.data().into(),
+            alignment: buffer.alignment.into(),
+            relocations: buffer.relocs().iter().map(relocation).collect(),
+            frame_bytes: frame.frame_to_fp_offset as usize + LINKAGE_BYTES,
+        })
+    }
+
+    /// The most room that it takes in a module, with padding and with a veneer for each call.
+    pub fn room(&self) -> usize {
+        self.bytes.len() + 64 + 32 * self.relocations.len()
+    }
+
+    pub fn define_in(&self, module: &mut dyn Module) -> Result<(), NativeError> {
+        Ok(module.define_function_bytes(self.id, self.alignment, &self.bytes, &self.relocations)?)
+    }
+}
