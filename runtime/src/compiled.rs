@@ -165,7 +165,12 @@ impl Manifest {
             let mut places = trail.iter().flat_map(|&footprint| self.places(footprint));
             Stop { cause, place: places.next().expect("a footprint"), calls: places.collect() }
         });
-        Report { state, actions: machine.actions, steps: (max_steps - machine.fuel.max(0)) as u64, stop }
+        Report {
+            state,
+            actions: machine.actions,
+            steps: (max_steps - machine.fuel.max(0)) as u64,
+            stop,
+        }
     }
 
     /// If a procedure was entered twice in one state, the trail from the second of those calls on.
@@ -192,8 +197,10 @@ impl Manifest {
 
     /// The manifest as text, to be stored in an object file: sizes, names, then a line for each site.
     pub fn encode(&self) -> String {
-        let mut text = format!("{} {}\n{}\n", self.max_frames, self.stack_bytes, self.names.join(" "));
-        for &Site { exit, place: Place { procedure, line, start, end }, inlined_at } in &self.sites {
+        let mut text =
+            format!("{} {}\n{}\n", self.max_frames, self.stack_bytes, self.names.join(" "));
+        for &Site { exit, place: Place { procedure, line, start, end }, inlined_at } in &self.sites
+        {
             let exit = Exit::all().position(|other| other == exit).expect("all are listed");
             let inlined_at = inlined_at.unwrap_or(0);
             text += &format!("{exit} {procedure} {line} {start} {end} {inlined_at}\n");

@@ -119,7 +119,10 @@ impl Report {
         );
         if let Some(Stop { cause, place, calls }) = &self.stop {
             let fields = |place: &Place| {
-                format!(r#""line":{},"procedure":"{}""#, place.line, names[place.procedure as usize])
+                format!(
+                    r#""line":{},"procedure":"{}""#,
+                    place.line, names[place.procedure as usize]
+                )
             };
             let calls: Vec<_> = calls.iter().map(|call| format!("{{{}}}", fields(call))).collect();
             let (place, calls) = (fields(place), calls.join(","));
@@ -159,7 +162,11 @@ impl Stop {
             0 | 1 => lines(&self.calls),
             hidden => {
                 let (latest, rest) = self.calls.split_at(SHOWN_AT_EACH_END);
-                format!("{}  ... {hidden} more calls ...\n{}", lines(latest), lines(&rest[hidden..]))
+                format!(
+                    "{}  ... {hidden} more calls ...\n{}",
+                    lines(latest),
+                    lines(&rest[hidden..])
+                )
             }
         };
         line("in", &self.place) + &chain

@@ -34,14 +34,15 @@ Exit status: 0 if the program finished, 1 if it did not, 2 for a bad option.
 unsafe extern "C" fn main(argc: c_int, argv: *const *const c_char) -> c_int {
     // SAFETY: the C runtime passes `argc` strings.
     let argument = |n| unsafe { CStr::from_ptr(*argv.add(n)) }.to_string_lossy().into_owned();
-    let printed = run((1..argc as usize).map(argument)).and_then(|(text, status)| {
-        match io::stdout().write_all(text.as_bytes()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Invalid(format!("cannot write the result: {error}")))
+    let printed =
+        run((1..argc as usize).map(argument)).and_then(|(text, status)| {
+            match io::stdout().write_all(text.as_bytes()) {
+                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                    Err(Invalid(format!("cannot write the result: {error}")))
+                }
+                _ => Ok(status),
             }
-            _ => Ok(status),
-        }
-    });
+        });
     printed.unwrap_or_else(|error| {
         eprintln!("error: {error}");
         2

@@ -72,7 +72,8 @@ impl Default for Scene {
 impl Scene {
     pub fn new(world: World, state: State) -> Result<Self, Invalid> {
         let size = world.size();
-        let outside = |what, cell| Invalid(format!("{what} at ({cell}) is outside the {size} world"));
+        let outside =
+            |what, cell| Invalid(format!("{what} at ({cell}) is outside the {size} world"));
         match state.bone {
             _ if !size.contains(state.at) => Err(outside("Argus", state.at)),
             Bone::At(cell) if !size.contains(cell) => Err(outside("the bone", cell)),

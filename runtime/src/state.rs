@@ -77,7 +77,8 @@ impl FromStr for Cell {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let (x, y) = pair(text, &[',']).ok_or_else(|| Invalid::expected("a cell like 2,3", text))?;
+        let (x, y) =
+            pair(text, &[',']).ok_or_else(|| Invalid::expected("a cell like 2,3", text))?;
         Ok(Self { x, y })
     }
 }

@@ -76,7 +76,8 @@ impl CallGraph {
                     self.starts_cycle[callee] = true;
                     if self.cycles.len() < MAX_DIAGNOSTICS {
                         let cycle = path.iter().skip_while(|&&(caller, _)| caller != callee);
-                        self.cycles.push(cycle.map(|&(caller, n)| self.calls[caller][n - 1]).collect());
+                        self.cycles
+                            .push(cycle.map(|&(caller, n)| self.calls[caller][n - 1]).collect());
                     }
                 }
                 Visit::InProgress | Visit::Done => {}

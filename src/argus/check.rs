@@ -113,9 +113,12 @@ impl Checker<'_> {
 }
 
 fn unknown_name(name: &str, span: Span, procedures: &[Procedure]) -> Diagnostic {
-    let error =
-        Diagnostic::error(span, format!("there is no command or procedure called {}", quoted(name)));
-    let known = || commands().chain(procedures.iter().map(|procedure| procedure.name.text.as_str()));
+    let error = Diagnostic::error(
+        span,
+        format!("there is no command or procedure called {}", quoted(name)),
+    );
+    let known =
+        || commands().chain(procedures.iter().map(|procedure| procedure.name.text.as_str()));
     if let Some(meant) = known().find(|known| known.eq_ignore_ascii_case(name)) {
         return did_you_mean(error, name, meant);
     }
@@ -128,7 +131,8 @@ fn unknown_name(name: &str, span: Span, procedures: &[Procedure]) -> Diagnostic 
             return error.help(format!("define it: `procedure {name} {{ turn; turn; turn; }}`"));
         }
         "break" | "continue" | "exit" | "return" | "stop" => {
-            return error.help("a loop ends when its condition is false, and a procedure at its `}`");
+            return error
+                .help("a loop ends when its condition is false, and a procedure at its `}`");
         }
         _ => closest(name, known()),
     };

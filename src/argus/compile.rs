@@ -25,12 +25,14 @@ impl Compiled {
     pub fn new(program: &Program, options: Options) -> Result<Self, NativeError> {
         let isa = native::host_isa(options.tuning)?;
         let unit = Unit::compile(program, options, &*isa)?;
-        let mut jit = Jit::with_arena(isa, unit.functions.iter().map(|(_, code)| code.room()).sum())?;
+        let mut jit =
+            Jit::with_arena(isa, unit.functions.iter().map(|(_, code)| code.room()).sum())?;
         let module = jit.module();
         let main = unit.define_in(module)?;
         module.finalize_definitions()?;
         // SAFETY: the function was made with the C calling convention and the signature of `Entry`.
-        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(main)) };
+        let entry =
+            unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(main)) };
         Ok(Self { _jit: jit, entry, manifest: unit.manifest })
     }
 
@@ -42,7 +44,11 @@ impl Compiled {
 }
 
 /// An object file that defines `argus_main` and `argus_program_manifest`, for this machine or another.
-pub fn object(program: &Program, options: Options, target: Option<&str>) -> Result<Vec<u8>, NativeError> {
+pub fn object(
+    program: &Program,
+    options: Options,
+    target: Option<&str>,
+) -> Result<Vec<u8>, NativeError> {
     let isa = native::object_isa(target, options.tuning)?;
     let unit = Unit::compile(program, options, &*isa)?;
     let mut module = ObjectModule::new(ObjectBuilder::new(isa, "argus", default_libcall_names())?);
@@ -69,7 +75,11 @@ struct Unit {
 }
 
 impl Unit {
-    fn compile(program: &Program, options: Options, isa: &dyn TargetIsa) -> Result<Self, NativeError> {
+    fn compile(
+        program: &Program,
+        options: Options,
+        isa: &dyn TargetIsa,
+    ) -> Result<Self, NativeError> {
         let mut lowerer = Lowerer::new(program, options, isa);
         let mut context = Context::new();
         let mut functions = Vec::new();

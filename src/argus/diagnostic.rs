@@ -97,7 +97,10 @@ impl Diagnostic {
             // Patched lines are shown whole, which would bury the message under a long one.
             (Some(help), Some((fix, lines))) if lines.text.len() < 400 => {
                 let patch = Patch::new(lines.range(fix.span), &fix.replacement);
-                vec![problem, Level::HELP.secondary_title(help).element(lines.snippet().patch(patch))]
+                vec![
+                    problem,
+                    Level::HELP.secondary_title(help).element(lines.snippet().patch(patch)),
+                ]
             }
             (Some(help), _) => vec![problem.element(Level::HELP.message(help))],
             (None, _) => vec![problem],

@@ -21,7 +21,12 @@ pub enum Engine {
 }
 
 /// Runs a program. If it was to be compiled and could not be, it is interpreted, and the error says why.
-pub fn run(program: &Program, scene: &Scene, engine: Engine, max_steps: u64) -> (Report, Option<NativeError>) {
+pub fn run(
+    program: &Program,
+    scene: &Scene,
+    engine: Engine,
+    max_steps: u64,
+) -> (Report, Option<NativeError>) {
     let mut interpreter = Interpreter::new(program, scene.world(), scene.state(), max_steps);
     let nodes: u64 = program.procedures().iter().map(|each| u64::from(each.body.shape.nodes)).sum();
     let (options, head_start) = match engine {

@@ -23,6 +23,7 @@ mod diagnostic;
 pub mod dump;
 mod engine;
 pub mod exercise;
+pub mod grade;
 mod interpret;
 mod lower;
 mod program;

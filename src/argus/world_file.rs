@@ -42,7 +42,9 @@ pub fn write(scene: &Scene) -> String {
     }
     let cell = |Cell { x, y }| format!("[{x}, {y}]");
     let (at, bone) = (cell(at), if let Bone::At(at) = bone { cell(at) } else { "\"held\"".into() });
-    text + &format!("\n[start]\nat = {at}\nfacing = \"{facing}\"\nbone = {bone}\ndoor = \"{door}\"\n")
+    text + &format!(
+        "\n[start]\nat = {at}\nfacing = \"{facing}\"\nbone = {bone}\ndoor = \"{door}\"\n"
+    )
 }
 
 /// The values that a part of a state may have, at the start or at the end.
@@ -194,7 +196,8 @@ fn choice<T: Part>(setting: &Setting, size: Size) -> Result<Choice<T>, Box<Diagn
         _ => {}
     }
     let ranges = if T::HAS_CELL { "\"any\", \"inside\" or \"outside\"" } else { "\"any\"" };
-    let value: T = value(setting).map_err(|error| error.help(format!("an exercise can also say {ranges}")))?;
+    let value: T =
+        value(setting).map_err(|error| error.help(format!("an exercise can also say {ranges}")))?;
     match value.cell().filter(|&cell| !size.contains(cell)) {
         Some(cell) => Err(error_at(setting, format!("({cell}) is outside the {size} world"))),
         None => Ok(Choice::Is(value)),

@@ -23,7 +23,10 @@ pub struct Instruction {
 }
 
 /// Compiles a function and lists the result.
-pub fn disassemble(function: Function, isa: &dyn TargetIsa) -> Result<Vec<Instruction>, NativeError> {
+pub fn disassemble(
+    function: Function,
+    isa: &dyn TargetIsa,
+) -> Result<Vec<Instruction>, NativeError> {
     let mut context = Context::for_function(function);
     context.compile(isa, &mut ControlPlane::default()).map_err(|error| error.inner)?;
     let buffer = &context.compiled_code().expect("just compiled").buffer;

@@ -12,15 +12,21 @@ use crate::argus::{Options, Program, Source};
 use crate::native::{self, NativeError, Tuning};
 
 /// The IR, as Cranelift's reader takes it. If `options` say so, it has been through the optimiser.
-pub fn ir(program: &Program, options: Options, target: Option<&str>) -> Result<Listing, NativeError> {
+pub fn ir(
+    program: &Program,
+    options: Options,
+    target: Option<&str>,
+) -> Result<Listing, NativeError> {
     list_functions(program, options, target, |listing, lowered, isa| {
         let lowered = lowered.tuned(options.tuning, isa)?;
         let function = &lowered.function;
         let heading = format!("function {}{} {{", function.name, function.signature);
         listing.push(LineKind::Heading, heading, Some(lowered.line));
 
-        let slots = function.sized_stack_slots.iter().map(|(slot, data)| format!("{slot} = {data}"));
-        let signatures = function.dfg.signatures.iter().map(|(sig, data)| format!("{sig} = {data}"));
+        let slots =
+            function.sized_stack_slots.iter().map(|(slot, data)| format!("{slot} = {data}"));
+        let signatures =
+            function.dfg.signatures.iter().map(|(sig, data)| format!("{sig} = {data}"));
         let callees = (function.dfg.ext_funcs.iter())
             .map(|(callee, data)| format!("{callee} = {}", data.display(None)));
         for entity in slots.chain(signatures).chain(callees) {
@@ -36,24 +42,41 @@ pub fn ir(program: &Program, options: Options, target: Option<&str>) -> Result<L
 }
 
 /// The basic blocks and the jumps between them, for Graphviz.
-pub fn control_flow(program: &Program, options: Options, target: Option<&str>) -> Result<Listing, NativeError> {
+pub fn control_flow(
+    program: &Program,
+    options: Options,
+    target: Option<&str>,
+) -> Result<Listing, NativeError> {
     let graphs = list_functions(program, options, target, |graph, lowered, isa| {
         let lowered = lowered.tuned(options.tuning, isa)?;
         let (function, name) = (&lowered.function, lowered.name);
         graph.push(LineKind::Heading, format!("  subgraph cluster_{name} {{"), Some(lowered.line));
-        graph.push(LineKind::Code, format!("    label = \"procedure {name}\";"), Some(lowered.line));
+        graph.push(
+            LineKind::Code,
+            format!("    label = \"procedure {name}\";"),
+            Some(lowered.line),
+        );
         for block in &function.layout {
             let mut contents = Listing::default();
             lowered.list_block(&mut contents, program.source(), block, &mut 0);
             let line = contents.lines.iter().find_map(|line| line.source_line);
             let label: String = contents.render(false).lines().map(graphviz_line).collect();
-            let style = if function.layout.is_cold(block) { ", color=gray, fontcolor=gray" } else { "" };
-            graph.push(LineKind::Code, format!("    {name}_{block} [label=\"{label}\"{style}];"), line);
+            let style =
+                if function.layout.is_cold(block) { ", color=gray, fontcolor=gray" } else { "" };
+            graph.push(
+                LineKind::Code,
+                format!("    {name}_{block} [label=\"{label}\"{style}];"),
+                line,
+            );
 
             let targets: Vec<_> = function.block_successors(block).collect();
             for (target, label) in targets.iter().zip([" [label=\"not 0\"]", " [label=\"0\"]"]) {
                 let label = if targets.len() == 2 { label } else { "" };
-                graph.push(LineKind::Label, format!("    {name}_{block} -> {name}_{target}{label};"), line);
+                graph.push(
+                    LineKind::Label,
+                    format!("    {name}_{block} -> {name}_{target}{label};"),
+                    line,
+                );
             }
         }
         graph.push(LineKind::Heading, "  }", Some(lowered.line));
@@ -74,13 +97,23 @@ fn graphviz_line(text: &str) -> String {
 }
 
 /// The machine code, with each instruction's offset in its function.
-pub fn assembly(program: &Program, options: Options, target: Option<&str>) -> Result<Listing, NativeError> {
+pub fn assembly(
+    program: &Program,
+    options: Options,
+    target: Option<&str>,
+) -> Result<Listing, NativeError> {
     list_functions(program, options, target, |listing, lowered, isa| {
         listing.push(LineKind::Heading, format!("{}:", lowered.name), Some(lowered.line));
         let mut code = Vec::new();
         for instruction in native::disassemble(lowered.function.clone(), isa)? {
-            let symbol = instruction.symbol.map(|name| format!(" <{}>", name.trim_start_matches('%')));
-            let text = format!("{:6x}  {}{}", instruction.offset, instruction.text, symbol.unwrap_or_default());
+            let symbol =
+                instruction.symbol.map(|name| format!(" <{}>", name.trim_start_matches('%')));
+            let text = format!(
+                "{:6x}  {}{}",
+                instruction.offset,
+                instruction.text,
+                symbol.unwrap_or_default()
+            );
             code.push((text, instruction.source.and_then(|source| lowered.origin(source))));
         }
         // The prologue belongs to the procedure's heading.
@@ -147,7 +180,8 @@ impl Lowered<'_> {
         let function = &self.function;
         let mut header = String::new();
         write_block_header(&mut header, function, block, 4).expect("a string takes it");
-        let note = if function.layout.entry_block() == Some(block) { "the machine's address" } else { "" };
+        let note =
+            if function.layout.entry_block() == Some(block) { "the machine's address" } else { "" };
         listing.push_noted(LineKind::Label, header.trim_end(), note, None);
 
         let instruction = |instruction| {
@@ -156,6 +190,10 @@ impl Lowered<'_> {
             let text = text.split_once(';').map_or(text.as_str(), |(code, _)| code).trim_end();
             (format!("    {text}"), self.origin(function.srcloc(instruction)))
         };
-        listing.push_code(source, function.layout.block_insts(block).map(instruction).collect(), quoted);
+        listing.push_code(
+            source,
+            function.layout.block_insts(block).map(instruction).collect(),
+            quoted,
+        );
     }
 }

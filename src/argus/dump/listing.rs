@@ -50,7 +50,10 @@ impl Listing {
             });
             let _ = write!(text, "{style}{}{style:#}", line.text);
             if !line.note.is_empty() {
-                let (gap, style) = (NOTE_COLUMN.saturating_sub(line.text.len()), paint(AnsiColor::Cyan.on_default()));
+                let (gap, style) = (
+                    NOTE_COLUMN.saturating_sub(line.text.len()),
+                    paint(AnsiColor::Cyan.on_default()),
+                );
                 let _ = write!(text, "{:gap$} {style}; {}{style:#}", "", line.note);
             }
             text.push('\n');
@@ -58,7 +61,12 @@ impl Listing {
         text
     }
 
-    pub(super) fn push(&mut self, kind: LineKind, text: impl Into<String>, source_line: Option<u32>) {
+    pub(super) fn push(
+        &mut self,
+        kind: LineKind,
+        text: impl Into<String>,
+        source_line: Option<u32>,
+    ) {
         self.push_noted(kind, text, "", source_line);
     }
 
@@ -75,7 +83,12 @@ impl Listing {
     /// Adds instructions, quoting the source wherever the line changes and noting what each is for.
     ///
     /// One that the optimiser made has no origin, and counts as part of the next, which uses it.
-    pub(super) fn push_code(&mut self, source: &Source, code: Vec<(String, Option<Origin>)>, quoted: &mut u32) {
+    pub(super) fn push_code(
+        &mut self,
+        source: &Source,
+        code: Vec<(String, Option<Origin>)>,
+        quoted: &mut u32,
+    ) {
         let mut next = code.iter().rev().find_map(|(_, origin)| *origin).map(|origin| origin.line);
         let mut lines: Vec<_> = (code.iter().rev())
             .map(|(_, origin)| {
@@ -89,7 +102,11 @@ impl Listing {
             if line != *quoted {
                 *quoted = line;
                 told.clear();
-                self.push(LineKind::Source, format!("    ; {line}: {}", source.quote_line(line)), Some(line));
+                self.push(
+                    LineKind::Source,
+                    format!("    ; {line}: {}", source.quote_line(line)),
+                    Some(line),
+                );
             }
             // A field is named at each use, and a purpose once.
             let note = origin.map_or("", |origin| origin.note);

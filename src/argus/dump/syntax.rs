@@ -36,7 +36,11 @@ pub fn ast(program: &Program) -> Listing {
         let line = program.source().line_of(procedure.name.span.start);
         let text = format!("procedure {}", procedure.name.text);
         listing.push_noted(LineKind::Heading, text, format!("line {line}"), Some(line));
-        branches(&mut listing, "", procedure.body.kind.children().map(|each| Node::Statement("", each)).collect());
+        branches(
+            &mut listing,
+            "",
+            procedure.body.kind.children().map(|each| Node::Statement("", each)).collect(),
+        );
     }
     listing
 }
@@ -49,11 +53,14 @@ enum Node<'a> {
 
 fn branches(listing: &mut Listing, indent: &str, nodes: Vec<Node>) {
     for (index, node) in nodes.iter().enumerate() {
-        let (branch, trunk) = if index + 1 == nodes.len() { ("`- ", "   ") } else { ("|- ", "|  ") };
+        let (branch, trunk) =
+            if index + 1 == nodes.len() { ("`- ", "   ") } else { ("|- ", "|  ") };
         let (text, line, children) = match *node {
             Node::Statement(role, statement) => {
                 let (text, roles) = match &statement.kind {
-                    StatementKind::Command(command) => (format!("command {}", command.name()), &[][..]),
+                    StatementKind::Command(command) => {
+                        (format!("command {}", command.name()), &[][..])
+                    }
                     StatementKind::Call(name) => (format!("call {name}"), &[][..]),
                     StatementKind::Block(_) => ("block".into(), &[][..]),
                     StatementKind::Assert(_) => ("assert".into(), &[][..]),
@@ -63,7 +70,11 @@ fn branches(listing: &mut Listing, indent: &str, nodes: Vec<Node>) {
                 let within = (statement.kind.children().enumerate())
                     .map(|(n, child)| Node::Statement(roles.get(n).unwrap_or(&""), child));
                 let condition = statement.kind.condition().map(Node::Condition);
-                (format!("{role}{text}"), statement.line, condition.into_iter().chain(within).collect())
+                (
+                    format!("{role}{text}"),
+                    statement.line,
+                    condition.into_iter().chain(within).collect(),
+                )
             }
             Node::Condition(condition) => {
                 let text = match condition.kind {

@@ -12,7 +12,18 @@ pub const RING: [Cell; 10] = {
     const fn at(x: u16, y: u16) -> Cell {
         Cell::new(x, y)
     }
-    [at(4, 1), at(4, 2), at(4, 3), at(3, 3), at(2, 3), at(1, 3), at(1, 2), at(1, 1), at(2, 1), at(3, 1)]
+    [
+        at(4, 1),
+        at(4, 2),
+        at(4, 3),
+        at(3, 3),
+        at(2, 3),
+        at(1, 3),
+        at(1, 2),
+        at(1, 1),
+        at(2, 1),
+        at(3, 1),
+    ]
 };
 
 /// One part of a goal. The last four look at more than the end, and only built-in exercises use them.

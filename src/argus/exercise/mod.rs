@@ -80,7 +80,10 @@ impl Exercise {
 
     /// The file of a built-in exercise, if a file can say all of it.
     pub fn built_in_file(name: &str) -> Option<&'static str> {
-        BUILT_IN.iter().find(|(known, _, more)| *known == name && more.is_empty()).map(|each| each.1)
+        BUILT_IN
+            .iter()
+            .find(|(known, _, more)| *known == name && more.is_empty())
+            .map(|each| each.1)
     }
 
     /// The meaning of `--exercise`: a built-in name, or else the path of a file.
@@ -92,7 +95,10 @@ impl Exercise {
         if !name.contains(['.', '/', '\\']) && !path.is_file() {
             let hint = match closest(name, Self::names()) {
                 Some(meant) => format!("did you mean {meant}?"),
-                None => format!("the built-in ones are {}", Self::names().collect::<Vec<_>>().join(", ")),
+                None => format!(
+                    "the built-in ones are {}",
+                    Self::names().collect::<Vec<_>>().join(", ")
+                ),
             };
             return Err(ExerciseError::Unknown { name: name.into(), hint });
         }
@@ -101,8 +107,17 @@ impl Exercise {
     }
 
     /// To finish, from every state of a world. It goes by the name of the world's file, if any.
-    pub fn finishing(name: &str, world: World, recursion: Recursion) -> Result<Self, Box<Diagnostic>> {
-        let any = Parts { at: Some(Choice::Any), facing: Some(Choice::Any), bone: Some(Choice::Any), door: Some(Choice::Any) };
+    pub fn finishing(
+        name: &str,
+        world: World,
+        recursion: Recursion,
+    ) -> Result<Self, Box<Diagnostic>> {
+        let any = Parts {
+            at: Some(Choice::Any),
+            facing: Some(Choice::Any),
+            bone: Some(Choice::Any),
+            door: Some(Choice::Any),
+        };
         Ok(Self {
             name: name.into(),
             statement: "Finish, from every state of the world.".into(),
@@ -117,8 +132,9 @@ impl Exercise {
     pub fn parse(source: &Source) -> Result<Self, Box<Diagnostic>> {
         let file = File::parse(source)?;
         let no_goal = |span| {
-            Diagnostic::error(span, "the exercise has no goal")
-                .help("under [goal], give a `condition`, or any of `at`, `facing`, `bone` and `door`")
+            Diagnostic::error(span, "the exercise has no goal").help(
+                "under [goal], give a `condition`, or any of `at`, `facing`, `bone` and `door`",
+            )
         };
         let table = file.goal.as_ref().ok_or_else(|| no_goal(Span::at(0)))?;
         let (mut ranges, mut goal, mut starts) = (Vec::new(), Vec::new(), 0);
@@ -153,7 +169,9 @@ impl Exercise {
 
     /// Every start, in a fixed order.
     pub fn starts(&self) -> impl Iterator<Item = (&World, State)> {
-        self.ranges.iter().flat_map(|range| (0..range.count()).map(|n| (&range.world, range.nth(n))))
+        self.ranges
+            .iter()
+            .flat_map(|range| (0..range.count()).map(|n| (&range.world, range.nth(n))))
     }
 
     /// A judge for the run from one of the starts.
@@ -164,10 +182,16 @@ impl Exercise {
 
 impl Range {
     fn new(world: World, parts: &Parts, most: u64) -> Result<Self, Box<Diagnostic>> {
-        fn values<T: Part>(choice: Option<Choice<T>>, usual: T, all: impl Iterator<Item = T>) -> Vec<T> {
+        fn values<T: Part>(
+            choice: Option<Choice<T>>,
+            usual: T,
+            all: impl Iterator<Item = T>,
+        ) -> Vec<T> {
             match choice.unwrap_or(Choice::Is(usual)) {
                 Choice::Is(only) => vec![only],
-                choice => all.filter(|&each| choice.allows(each)).take(MAX_STARTS as usize + 1).collect(),
+                choice => {
+                    all.filter(|&each| choice.allows(each)).take(MAX_STARTS as usize + 1).collect()
+                }
             }
         }
         let (reset, cells) = (world.reset(), world.size().cells());

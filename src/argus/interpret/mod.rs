@@ -10,8 +10,8 @@ use argus_runtime::{Cause, Command, MAX_DEPTH, Place, Report, State, Stop, World
 
 use super::Program;
 use super::ast::Condition;
-pub(super) use code::{Code, Op};
 use code::Address;
+pub(super) use code::{Code, Op};
 
 /// What a statement did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -167,7 +167,9 @@ impl<'a> Interpreter<'a> {
     fn call(&mut self, procedure: usize) -> ControlFlow<Option<Cause>> {
         // Brent's method again, along the stack: compare with the 1st, 2nd, 4th or 8th call in progress.
         let earlier = self.calls.len().checked_ilog2().map(|log| self.calls[(1 << log) - 1]);
-        if earlier.is_some_and(|frame| frame.procedure == procedure && frame.entered_in == self.state) {
+        if earlier
+            .is_some_and(|frame| frame.procedure == procedure && frame.entered_in == self.state)
+        {
             return Break(Some(Cause::EndlessRecursion));
         } else if self.calls.len() == MAX_DEPTH {
             return Break(Some(Cause::DepthLimit));

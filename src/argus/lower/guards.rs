@@ -27,7 +27,8 @@ impl Lowering<'_> {
         if let Some(depth) = self.depth {
             self.noting("depth limit", |this| {
                 let room = MAX_DEPTH as i64 - this.scope.inlined_depth;
-                let is_full = this.builder.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, depth, room);
+                let is_full =
+                    this.builder.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, depth, room);
                 this.stop_if(is_full, Exit::DepthLimit, span);
             });
         }

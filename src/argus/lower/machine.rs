@@ -78,7 +78,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn load(&mut self, field: Field, flags: MemFlagsData) -> Value {
-        self.noting(field.name, |this| this.builder.ins().load(I64, flags, this.machine, field.offset))
+        self.noting(field.name, |this| {
+            this.builder.ins().load(I64, flags, this.machine, field.offset)
+        })
     }
 
     fn store(&mut self, field: Field, value: Value) {
@@ -128,7 +130,12 @@ impl Lowering<'_> {
     }
 
     /// Stops the run unless the branch that `check` makes goes to the first of its two blocks.
-    pub(super) fn require(&mut self, exit: Exit, span: Span, check: impl FnOnce(&mut Self, Block, Block)) {
+    pub(super) fn require(
+        &mut self,
+        exit: Exit,
+        span: Span,
+        check: impl FnOnce(&mut Self, Block, Block),
+    ) {
         let (carry_on, give_up) = (self.builder.create_block(), self.cold_block());
         check(self, carry_on, give_up);
         self.enter(give_up);

@@ -175,7 +175,9 @@ impl Lowering<'_> {
             StatementKind::Call(name) => self.call(self.program.callee(name), span),
             StatementKind::Block(body) => body.iter().for_each(|each| self.statement(each)),
             StatementKind::Assert(condition) => {
-                self.require(Exit::Assertion, span, |this, yes, no| this.condition(condition, yes, no));
+                self.require(Exit::Assertion, span, |this, yes, no| {
+                    this.condition(condition, yes, no)
+                });
                 self.assume(self.known, condition, true);
             }
             StatementKind::If(condition, then, otherwise) => {
@@ -238,7 +240,8 @@ impl Lowering<'_> {
         self.guard_call(span);
         let Some(function) = self.plan.function_of[procedure] else {
             let (outer, inlined_at) = (self.scope, Some(self.site(Exit::Call, span)));
-            self.scope = Scope { procedure, inlined_at, inlined_depth: outer.inlined_depth + 1, ..outer };
+            self.scope =
+                Scope { procedure, inlined_at, inlined_depth: outer.inlined_depth + 1, ..outer };
             self.statement(&self.program.procedures()[procedure].body);
             self.scope = outer;
             return;
@@ -256,9 +259,15 @@ impl Lowering<'_> {
         let builder = &mut self.builder;
         *self.callees.entry(function).or_insert_with(|| {
             let signature = builder.import_signature(builder.func.signature.clone());
-            let name = builder.func.declare_imported_user_function(UserExternalName::new(0, function));
+            let name =
+                builder.func.declare_imported_user_function(UserExternalName::new(0, function));
             let name = ExternalName::user(name);
-            builder.import_function(ExtFuncData { name, signature, colocated: true, patchable: false })
+            builder.import_function(ExtFuncData {
+                name,
+                signature,
+                colocated: true,
+                patchable: false,
+            })
         })
     }
 

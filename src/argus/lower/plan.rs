@@ -47,8 +47,10 @@ fn not_inlined(program: &Program) -> Vec<bool> {
     let (mut is_function, mut inlined_size) = (vec![false; count], vec![0; count]);
     for procedure in reached() {
         let inlined = graph.calls[procedure].iter().map(|call| inlined_size[call.callee]);
-        let size = program.procedures()[procedure].body.shape.nodes as usize + inlined.sum::<usize>();
-        let is_small = || size <= TINY || size <= LARGEST && size * (callers[procedure] - 1) <= GROWTH;
+        let size =
+            program.procedures()[procedure].body.shape.nodes as usize + inlined.sum::<usize>();
+        let is_small =
+            || size <= TINY || size <= LARGEST && size * (callers[procedure] - 1) <= GROWTH;
         if procedure != program.main() && !graph.starts_cycle[procedure] && is_small() {
             inlined_size[procedure] = size;
         } else {

@@ -66,8 +66,9 @@ impl Lowering<'_> {
     fn forward(&mut self) {
         let (cell, heading) = (self.get(CELL), self.heading());
         let address = self.element(self.machine, heading, size_of::<i64>());
-        let stride =
-            self.noting(STRIDES.name, |this| this.builder.ins().load(I64, TABLE, address, STRIDES.offset));
+        let stride = self.noting(STRIDES.name, |this| {
+            this.builder.ins().load(I64, TABLE, address, STRIDES.offset)
+        });
         let ahead = self.builder.ins().iadd(cell, stride);
         self.set(CELL, ahead);
         self.add(SIGHT, size_of::<u16>() as i64);

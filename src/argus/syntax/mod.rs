@@ -17,7 +17,11 @@ use super::diagnostic::MAX_DIAGNOSTICS;
 use super::{Diagnostic, MAX_SOURCE_BYTES, Source, Span};
 use mistake::{Edit, Mistake};
 
-lalrpop_util::lalrpop_mod!(#[allow(clippy::all)] grammar, "/argus.rs");
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all)]
+    grammar,
+    "/argus.rs"
+);
 
 /// No more repairs are tried once this many tokens have been parsed, so a huge file fails quickly.
 const PATIENCE: usize = 2_000_000;
@@ -46,7 +50,10 @@ pub fn parse(source: &Source) -> (Option<Vec<Procedure>>, Vec<Diagnostic>) {
             mistake.skip_procedure()
         });
         // Repairing one place twice means that the guess was wrong.
-        if errors.last().is_some_and(|last| last.span == error.span && last.message == error.message) {
+        if errors
+            .last()
+            .is_some_and(|last| last.span == error.span && last.message == error.message)
+        {
             break;
         }
         errors.push(error);
@@ -56,14 +63,15 @@ pub fn parse(source: &Source) -> (Option<Vec<Procedure>>, Vec<Diagnostic>) {
 }
 
 /// Parses what could stand between the parentheses of an `if`.
-pub fn parse_condition(source: &Source) -> Result<Condition, Diagnostic> {
+pub fn parse_condition(source: &Source) -> Result<Condition, Box<Diagnostic>> {
     let mut errors = Vec::new();
     let tokens = spelling::mended_tokens(source, &mut errors);
     if let Some(error) = errors.into_iter().next() {
-        return Err(error);
+        return Err(error.into());
     }
     feed(&tokens, |tokens| grammar::OrParser::new().parse(source, tokens)).map_err(|(error, at)| {
-        Mistake::new(source, &tokens, at, error).map_or_else(Into::into, |found| found.explain().0)
+        let mistake = Mistake::new(source, &tokens, at, error);
+        Box::new(mistake.map_or_else(Into::into, |mistake| mistake.explain().0))
     })
 }
 

@@ -2,11 +2,11 @@
 
 use argus_runtime::{Command, Test};
 
+use super::lexer::Token;
 use super::lexer::TokenKind::{
     self, And, Assert, CloseBrace, CloseParen, Else, If, Name, Not, OpenBrace, OpenParen, Or,
     Procedure, Semicolon, Unknown, While,
 };
-use super::lexer::Token;
 use super::mistake::{Edit, Mistake, Repair};
 use super::spelling::{capitalised, closest, did_you_mean, tests};
 use crate::argus::diagnostic::quoted;
@@ -38,7 +38,9 @@ impl Mistake<'_> {
             Some(char::REPLACEMENT_CHARACTER) => {
                 error("a byte that is not UTF-8").help("save the file as UTF-8")
             }
-            Some(c) if c.is_control() => error(&format!("the control character U+{:04X}", c as u32)),
+            Some(c) if c.is_control() => {
+                error(&format!("the control character U+{:04X}", c as u32))
+            }
             Some(_) => error(&quoted(found)),
         }
     }
@@ -52,14 +54,21 @@ impl Mistake<'_> {
             (None, _) => (self.error(0, "there is no program here").help(shape), None),
             (Some(Semicolon), _) => self.needless_semicolon(),
             (Some(CloseBrace), _) => self.remove(self.error(0, "this `}` closes nothing"), 0..1),
-            (Some(Name), _) if FOREIGN.contains(&word) || closest(word, ["procedure"]).is_some() => {
+            (Some(Name), _)
+                if FOREIGN.contains(&word) || closest(word, ["procedure"]).is_some() =>
+            {
                 self.respell(self.error(0, "a procedure starts with `procedure`"), 0, "procedure")
             }
             (Some(Name), Some(OpenBrace)) => {
-                let (error, at) = (self.error(0, "missing `procedure`"), Span::at(self.span(0).start));
-                (error.fix("add it before the name", at, "procedure "), self.edit(0..0, &[Procedure]))
+                let (error, at) =
+                    (self.error(0, "missing `procedure`"), Span::at(self.span(0).start));
+                (
+                    error.fix("add it before the name", at, "procedure "),
+                    self.edit(0..0, &[Procedure]),
+                )
             }
-            (Some(TokenKind::Command(_) | If | While | Assert), _) | (Some(Name), Some(Semicolon)) => {
+            (Some(TokenKind::Command(_) | If | While | Assert), _)
+            | (Some(Name), Some(Semicolon)) => {
                 let error = self.error(0, "this statement is outside any procedure");
                 let help = if self.at == 0 { shape } else { "is there a `}` too many above it?" };
                 (error.help(help), None)
@@ -73,7 +82,8 @@ impl Mistake<'_> {
         ["keyword", "command", "test"].contains(&class).then(|| {
             let word = self.text(0);
             let own = format!("my{}", capitalised(word));
-            let error = self.error(0, format!("`{word}` is a {class}, so it cannot name a procedure"));
+            let error =
+                self.error(0, format!("`{word}` is a {class}, so it cannot name a procedure"));
             (error.fix("choose another name", self.span(0), own), self.edit(0..1, &[Name]))
         })
     }
@@ -86,7 +96,10 @@ impl Mistake<'_> {
             }
             (Name | TokenKind::Command(_), Some(OpenBrace)) if self.is_on_same_line() => {
                 let error = Diagnostic::error(self.spans(-1..1), "a name cannot contain a space");
-                Some((error.respell(&format!("{}{}", self.text(-1), capitalised(self.text(0)))), None))
+                Some((
+                    error.respell(&format!("{}{}", self.text(-1), capitalised(self.text(0)))),
+                    None,
+                ))
             }
             _ if self.unclosed_braces() < 0 => Some(self.insert(OpenBrace, " {")),
             _ => None,
@@ -98,9 +111,9 @@ impl Mistake<'_> {
             None | Some(Procedure) if self.expects("}") => self.missing_brace(),
             Some(Else) if self.expects("}") && self.unclosed_braces() > 0 => self.missing_brace(),
             Some(Else) if self.expects("}") => {
-                let error = self.error(0, "this `else` has no `if`").help(
-                    "an `if` governs one statement; put `{` and `}` around several",
-                );
+                let error = self
+                    .error(0, "this `else` has no `if`")
+                    .help("an `if` governs one statement; put `{` and `}` around several");
                 (error, self.edit(0..1, &[]))
             }
             Some(Semicolon) => self.needless_semicolon(),
@@ -178,7 +191,8 @@ impl Mistake<'_> {
 
         let mut edit = self.edit(0..count as isize, &[OpenParen])?;
         edit.with.extend(&self.tokens[edit.range.clone()]);
-        edit.with.extend((!is_closed).then_some(Token { kind: CloseParen, span: Span::at(span.end) }));
+        edit.with
+            .extend((!is_closed).then_some(Token { kind: CloseParen, span: Span::at(span.end) }));
         // `if !(a && b)` goes on beyond what was counted.
         let is_complete = matches!(self.kind(count as isize - 1), Some(TokenKind::Test(_)));
         Some(match is_complete {
@@ -210,10 +224,12 @@ impl Mistake<'_> {
     fn unknown_test(&self, word: &str) -> Diagnostic {
         let error = self.error(0, format!("there is no test called {}", quoted(word)));
         let lower = word.to_ascii_lowercase();
-        let is_coordinate = |prefix| lower.strip_prefix(prefix).is_some_and(|n| n.parse::<u32>().is_ok());
+        let is_coordinate =
+            |prefix| lower.strip_prefix(prefix).is_some_and(|n| n.parse::<u32>().is_ok());
         let same_letters = tests().find(|test| test.eq_ignore_ascii_case(word));
         if same_letters.is_none() && (is_coordinate("atx") || is_coordinate("aty")) {
-            return error.help("only `atX1` to `atX4` and `atY1` to `atY3` exist, even in a larger world");
+            return error
+                .help("only `atX1` to `atX4` and `atY1` to `atY3` exist, even in a larger world");
         }
         let is_part = |test: &&str| {
             let test = test.to_ascii_lowercase();
@@ -239,7 +255,8 @@ impl Mistake<'_> {
             "(" => self.needless_parentheses("a test"),
             "==" | "=" | "!=" => {
                 let error = self.error(0, "Argus has no comparisons");
-                let error = error.help("a test is true or false by itself: write `isClear` or `!isClear`");
+                let error =
+                    error.help("a test is true or false by itself: write `isClear` or `!isClear`");
                 Some((error, self.edit(0..1, &[And])))
             }
             ";" if self.kind(1) == Some(CloseParen) => {
@@ -247,7 +264,10 @@ impl Mistake<'_> {
             }
             _ if matches!(self.kind(0)?, TokenKind::Test(_) | Not) => {
                 let error = self.error(0, "two tests need `&&` or `||` between them");
-                Some((error.help("`&&` means both, and `||` means either"), self.edit(0..0, &[And])))
+                Some((
+                    error.help("`&&` means both, and `||` means either"),
+                    self.edit(0..0, &[And]),
+                ))
             }
             _ if self.kind(0) == Some(Unknown) || !self.expects(")") => None,
             _ => Some(self.insert(CloseParen, ")")),
@@ -258,7 +278,8 @@ impl Mistake<'_> {
         let ends = |token: &Token| matches!(token.kind, CloseParen | Semicolon | OpenBrace);
         let last = self.tokens[self.at..].iter().position(ends)? as isize;
         (self.kind(last) == Some(CloseParen)).then(|| {
-            let rule = if last == 1 { "is written without parentheses" } else { "takes no arguments" };
+            let rule =
+                if last == 1 { "is written without parentheses" } else { "takes no arguments" };
             let error = Diagnostic::error(self.spans(0..last + 1), format!("{what} {rule}"));
             self.remove(error, 0..last + 1)
         })
@@ -271,7 +292,10 @@ impl Mistake<'_> {
                 let error = self.error(0, "this `;` stands where the statement to run should be");
                 if self.kind(1) == Some(CloseBrace) {
                     let help = "put the statement before it, or write `{}` to do nothing";
-                    return (error.fix(help, self.span(0), " {}"), self.edit(0..1, &[OpenBrace, CloseBrace]));
+                    return (
+                        error.fix(help, self.span(0), " {}"),
+                        self.edit(0..1, &[OpenBrace, CloseBrace]),
+                    );
                 }
                 error
             }
@@ -291,7 +315,9 @@ impl Mistake<'_> {
         for index in self.procedure().start..self.at {
             match (self.tokens[index].kind, open.last()) {
                 (OpenBrace, _) => open.push(index),
-                (CloseBrace, Some(&opener)) if indentation(index).len() < indentation(opener).len() => {
+                (CloseBrace, Some(&opener))
+                    if indentation(index).len() < indentation(opener).len() =>
+                {
                     before = index;
                     break;
                 }
@@ -301,7 +327,8 @@ impl Mistake<'_> {
         }
         let opener = *open.last().expect("the parser is inside a block");
         let at = Span::at(self.tokens[before - 1].span.end);
-        let is_one_line = self.source.line_of(self.tokens[opener].span.start) == self.source.line_of(at.end);
+        let is_one_line =
+            self.source.line_of(self.tokens[opener].span.start) == self.source.line_of(at.end);
         let text = if is_one_line { " }".into() } else { format!("\n{}}}", indentation(opener)) };
         let error = Diagnostic::error(self.tokens[opener].span, "this `{` is never closed");
         let edit = Edit { range: before..before, with: vec![Token { kind: CloseBrace, span: at }] };

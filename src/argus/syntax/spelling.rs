@@ -59,7 +59,8 @@ fn bad_name(token: Token, word: &str) -> (Diagnostic, Option<TokenKind>) {
     let ascii: String =
         word.chars().filter(|&c| !is_invisible(c)).map(|c| plain(c).unwrap_or(c)).collect();
     let mut parts = ascii.split(['_', '-']).filter(|part| !part.is_empty());
-    let respelt = parts.next().unwrap_or("").to_owned() + &parts.map(capitalised).collect::<String>();
+    let respelt =
+        parts.next().unwrap_or("").to_owned() + &parts.map(capitalised).collect::<String>();
     let keywords = TokenKind::KEYWORDS.map(|(keyword, _)| keyword);
     let mut built_in = keywords.into_iter().chain(commands()).chain(tests());
     let respelt = built_in.find(|name| name.eq_ignore_ascii_case(&respelt)).unwrap_or(&respelt);

@@ -82,13 +82,16 @@ pub fn verify<'a>(program: &'a Program, exercise: &'a Exercise) -> Verification<
                 continue;
             }
             (None, Some(requirement)) => (Fault::Missed(requirement), 1),
-            (Some(stop), _) if stop.cause == Cause::StepLimit => (Fault::OverBudget, starts - done as u64),
+            (Some(stop), _) if stop.cause == Cause::StepLimit => {
+                (Fault::OverBudget, starts - done as u64)
+            }
             (Some(stop), _) => (Fault::Stopped(stop.cause, stop.place), 1),
         };
         let mut failure = Failure { fault, count, world, start, report };
         if let Some(earlier) = failures.remove(&fault) {
             let count = earlier.count + count;
-            failure = Failure { count, ..std::cmp::min_by_key(earlier, failure, Failure::complexity) };
+            failure =
+                Failure { count, ..std::cmp::min_by_key(earlier, failure, Failure::complexity) };
         }
         failures.insert(fault, failure);
         if fault == Fault::OverBudget {

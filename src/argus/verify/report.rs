@@ -16,8 +16,12 @@ impl Verification<'_> {
     /// One line that says what is wrong with these starts.
     pub fn reason(&self, failure: &Failure) -> String {
         match failure.fault {
-            Fault::Stopped(cause, place) => format!("{} at line {}: {cause}", cause.headline(), place.line),
-            Fault::Missed(index) => format!("missed the goal: Argus must {}", self.exercise.goal[index]),
+            Fault::Stopped(cause, place) => {
+                format!("{} at line {}: {cause}", cause.headline(), place.line)
+            }
+            Fault::Missed(index) => {
+                format!("missed the goal: Argus must {}", self.exercise.goal[index])
+            }
             Fault::OverBudget => {
                 format!("ran out of the budget of {} steps for all starts", self.exercise.budget)
             }
@@ -53,12 +57,20 @@ impl Verification<'_> {
         match self.failures.first() {
             None => {
                 let style = paint(AnsiColor::Green);
-                let all = if starts == 1 { "its one start".into() } else { format!("all {starts} starts") };
+                let all = if starts == 1 {
+                    "its one start".into()
+                } else {
+                    format!("all {starts} starts")
+                };
                 let claim = match self.exercise.goal.is_empty() {
                     true => "finishes from".into(),
                     false => format!("passes {} on", printable(&self.exercise.name, 200)),
                 };
-                let _ = writeln!(text, "{style}verified{style:#}: {claim} {all}, in {} steps", self.steps);
+                let _ = writeln!(
+                    text,
+                    "{style}verified{style:#}: {claim} {all}, in {} steps",
+                    self.steps
+                );
             }
             Some(simplest) => {
                 let (style, failed) = (paint(AnsiColor::Red), starts - self.passed);
@@ -72,8 +84,16 @@ impl Verification<'_> {
                 let picture = Picture { world, state, crashed: false, colour };
                 let stop = simplest.report.stop.as_ref();
                 let excerpt = stop.map(|stop| excerpt(source, stop.place.into(), colour));
-                let end = simplest.report.text(world, self.program.names(), &excerpt.unwrap_or_default(), colour);
-                let _ = write!(text, "\nThe simplest failing start:\n\n{picture}{state}\n\nHow it ends:\n\n{end}");
+                let end = simplest.report.text(
+                    world,
+                    self.program.names(),
+                    &excerpt.unwrap_or_default(),
+                    colour,
+                );
+                let _ = write!(
+                    text,
+                    "\nThe simplest failing start:\n\n{picture}{state}\n\nHow it ends:\n\n{end}"
+                );
                 if stop.is_none() {
                     let _ = writeln!(text, "but it {}", self.reason(simplest));
                 }
@@ -83,8 +103,17 @@ impl Verification<'_> {
         if !self.untaken.is_empty() {
             text += "\nBranches that no start takes:\n";
             for &(place, answer) in self.untaken.iter().take(LISTED) {
-                let head = source.slice(Span::from(place)).split_whitespace().collect::<Vec<_>>().join(" ");
-                let _ = writeln!(text, "  line {}: `{}` is never {answer}", place.line, printable(&head, 60));
+                let head = source
+                    .slice(Span::from(place))
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" ");
+                let _ = writeln!(
+                    text,
+                    "  line {}: `{}` is never {answer}",
+                    place.line,
+                    printable(&head, 60)
+                );
             }
             text += &more(self.untaken.len(), "branches");
         }
@@ -109,7 +138,10 @@ impl Verification<'_> {
                 "replay": self.replay(failure),
             })
         };
-        let untaken = self.untaken.iter().map(|(place, answer)| json!({ "line": place.line, "never": answer }));
+        let untaken = self
+            .untaken
+            .iter()
+            .map(|(place, answer)| json!({ "line": place.line, "never": answer }));
         json!({
             "starts": self.starts,
             "passed": self.passed,
@@ -121,11 +153,16 @@ impl Verification<'_> {
 }
 
 fn more(count: usize, what: &str) -> String {
-    if count > LISTED { format!("  ... and {} more {what}\n", count - LISTED) } else { String::new() }
+    if count > LISTED {
+        format!("  ... and {} more {what}\n", count - LISTED)
+    } else {
+        String::new()
+    }
 }
 
 /// A path as one word that neither the shell nor `argusc` takes for anything else.
 fn shell_word(path: &str) -> String {
-    let path = format!("{}{}", if path.starts_with('-') { "./" } else { "" }, printable(path, usize::MAX));
+    let path =
+        format!("{}{}", if path.starts_with('-') { "./" } else { "" }, printable(path, usize::MAX));
     shlex::try_quote(&path).expect("no NUL is left").into_owned()
 }
