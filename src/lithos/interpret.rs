@@ -1,5 +1,6 @@
 //! The reference interpreter: the definition of the machine.
 
+use std::fmt;
 use std::hint::{cold_path, select_unpredictable};
 
 use super::random::derive;
@@ -38,6 +39,17 @@ pub struct Halt {
     pub memory: Vec<i32>,
 }
 
+impl fmt::Display for Halt {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { top, second, sp, steps, draws, .. } = self;
+        let ending = if self.timed_out { "timed out" } else { "halted" };
+        write!(
+            formatter,
+            "{ending}: top {top}, second {second}, sp {sp}, steps {steps}, draws {draws}"
+        )
+    }
+}
+
 /// A run in progress.
 pub struct Machine<'a> {
     pub registers: Registers,
@@ -59,14 +71,20 @@ pub fn run_observed(
     key: u64,
     mut observer: impl FnMut(usize, &Machine),
 ) -> Halt {
-    let mut memory = vec![0; limits.memory()];
-    memory[..input.len()].copy_from_slice(input);
+    let mut memory = initial_memory(limits, input);
     let mut machine = Machine::new(&mut memory, key);
     machine.run_while(program, limits.time(), |index, machine| {
         observer(index, machine);
         true
     });
     machine.halt(program)
+}
+
+/// The input, and zeros above it.
+pub fn initial_memory(limits: Limits, input: &[i32]) -> Vec<i32> {
+    let mut memory = vec![0; limits.memory()];
+    memory[..input.len()].copy_from_slice(input);
+    memory
 }
 
 impl<'a> Machine<'a> {

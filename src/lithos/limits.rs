@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 /// Max Memory and Max Time, known to be in range.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "(u64, u64)", into = "(u64, u64)")]
 pub struct Limits {
     memory: u32,
     time: u32,
@@ -40,6 +41,20 @@ impl Limits {
 
     pub fn time(self) -> u32 {
         self.time
+    }
+}
+
+impl TryFrom<(u64, u64)> for Limits {
+    type Error = LimitsError;
+
+    fn try_from((memory, time): (u64, u64)) -> Result<Self, LimitsError> {
+        Self::new(memory, time)
+    }
+}
+
+impl From<Limits> for (u64, u64) {
+    fn from(limits: Limits) -> Self {
+        (limits.memory.into(), limits.time.into())
     }
 }
 

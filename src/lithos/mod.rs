@@ -5,6 +5,7 @@ pub mod breed;
 pub mod command;
 pub mod compile;
 mod control;
+pub mod difftest;
 pub mod engine;
 pub mod evaluate;
 mod evolution;

@@ -1,5 +1,10 @@
 //! Tests of Lithos, a module a topic.
 
+mod commands;
+#[path = "../common/mod.rs"]
+mod common;
+mod engines;
 mod evolve;
 mod go_rules;
+mod machine;
 mod sandbox;

@@ -1,6 +1,8 @@
 //! The `lithos` command: flags, printing and exit statuses.
 
 mod contest;
+mod difftest;
+mod dump;
 mod entrant;
 mod evolve;
 mod export;
@@ -47,6 +49,8 @@ enum Command {
     Simplify(simplify::Args),
     Tournament(tournament::Args),
     Run(run::Args),
+    Dump(dump::Args),
+    Difftest(difftest::Args),
     /// Print a script that completes this command's flags in a shell
     #[command(after_help = "Example:\n  source <(lithos completions bash)")]
     Completions {
@@ -64,6 +68,8 @@ fn main() -> ExitCode {
         Command::Simplify(args) => simplify::main(args),
         Command::Tournament(args) => tournament::main(args),
         Command::Run(args) => run::main(args),
+        Command::Dump(args) => dump::main(args),
+        Command::Difftest(args) => difftest::main(args),
         Command::Completions { shell } => completions(shell),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -1,0 +1,128 @@
+//! The compiler and the shortcuts against the reference interpreter.
+
+use argus_lithos::lithos::difftest::{
+    Batch, Ending, Start, Subject, check, engines, generate, search,
+};
+use argus_lithos::lithos::engine::{Engine, EngineKind, Work};
+use argus_lithos::lithos::{Genome, Limits, Opcode};
+
+fn assert_agreement(batch: &Batch) -> Work {
+    check(&engines(), batch).unwrap_or_else(|difference| panic!("{difference}"))
+}
+
+fn genome(text: &str) -> Genome {
+    text.parse().unwrap()
+}
+
+fn starts(inputs: impl IntoIterator<Item = Vec<i32>>) -> Vec<Start> {
+    inputs.into_iter().zip(0..).map(|(input, key)| Start { input, key }).collect()
+}
+
+#[test]
+fn generated_cases_agree_and_take_every_shortcut() {
+    let work =
+        search(&engines(), 1, 12_000, |_| {}).unwrap_or_else(|difference| panic!("{difference}"));
+    assert!(work.compiled_steps > 1_000_000, "{work:?}");
+    assert!(work.fast_forwarded_steps > 1_000_000, "{work:?}");
+    assert!(work.remembered_runs > 1000, "{work:?}");
+}
+
+#[test]
+fn ret_agrees_at_every_index() {
+    for seed in 0..12 {
+        let mut batch = generate(seed);
+        let code: Genome = [&[Opcode::Ret], &batch.genomes[0][..]].concat().into();
+        batch.starts = starts((-1..=code.len() as i32 + 1).map(|address| vec![address, 3]));
+        batch.genomes = vec![code];
+        assert!(assert_agreement(&batch).compiled_steps > 0);
+    }
+}
+
+#[test]
+fn timeouts_agree_at_every_step_of_a_trace() {
+    let genomes = vec![genome("DUP INC SWAP RANDOM ADD DUP LOAD MUL CONST1 STORE RANDOM RET")];
+    for time in 1..=60 {
+        let limits = Limits::new(50, time).unwrap();
+        assert_agreement(&Batch {
+            limits,
+            genomes: genomes.clone(),
+            starts: starts([vec![], vec![4, -1]]),
+        });
+    }
+}
+
+#[test]
+fn wrapping_agrees_at_both_ends_of_memories_from_2_to_1000() {
+    let falling = genome("LABEL0 DUP INC DUP SWAP DUP LOAD JMP LABEL0");
+    let rising = genome("LABEL0 ADD INC SWAP SUB POP JMP LABEL0");
+    for memory in (2..=24).chain([63, 64, 65, 383, 999, 1000]) {
+        let (limits, genomes) =
+            (Limits::new(memory, 4000).unwrap(), vec![falling.clone(), rising.clone()]);
+        assert_agreement(&Batch { limits, genomes, starts: starts([vec![1, 2], vec![-3]]) });
+    }
+}
+
+#[test]
+fn a_result_is_not_shared_with_a_relative_long_enough_to_take_another_path() {
+    let short = format!("RET {}", "LABEL0 CONST1 JMP LABEL0 ".repeat(2));
+    let genomes = vec![genome(&short), genome(&format!("{short} {}", "DEC ".repeat(30)))];
+    let limits = Limits::new(1000, 500).unwrap();
+    assert_agreement(&Batch {
+        limits,
+        genomes,
+        starts: starts([vec![20], vec![20], vec![90], vec![90]]),
+    });
+}
+
+#[test]
+fn a_loop_over_a_large_memory_is_fast_forwarded() {
+    let mut engine = Engine::new(EngineKind::Auto, Limits::new(1_000_000, 1_000_000).unwrap());
+    engine.load(&[genome("INC INC POP RET")]);
+    let mut runner = engine.runner();
+    let halt = runner.run_whole(0, &[], 0);
+    assert_eq!((halt.sp, &halt.memory[499_996..500_002]), (500_000, &[2, 0, 2, 0, 0, 0][..]));
+    assert!(runner.work().fast_forwarded_steps > 990_000);
+}
+
+#[test]
+fn code_lives_while_any_relative_does() {
+    let relative = |tail: &str| genome(&format!("RANDOM ADD CONST0 RET {tail}"));
+    let mut engine = Engine::new(EngineKind::Auto, Limits::default());
+    let mut compilations_for = |genome: Genome| {
+        engine.load(&[genome]);
+        let mut runner = engine.runner();
+        (0..2000).for_each(|key| _ = runner.run(0, (&[]).into(), key));
+        runner.work().compilations
+    };
+    assert_eq!(compilations_for(relative("INC")), 1);
+    assert_eq!(compilations_for(relative("DEC DEC")), 0);
+    assert_eq!(compilations_for(genome("INC")), 0);
+    assert_eq!(compilations_for(relative("INC")), 1, "the code was freed");
+}
+
+/// The interpreter, but with `GE` taken for `GT`.
+struct WrongOnTies;
+
+impl Subject for WrongOnTies {
+    fn name(&self) -> &str {
+        "wrong on ties"
+    }
+
+    fn run(&self, batch: &Batch) -> (Vec<Ending>, Work) {
+        let miscompile = |&opcode| if opcode == Opcode::Ge { Opcode::Gt } else { opcode };
+        let genomes =
+            batch.genomes.iter().map(|genome| genome.iter().map(miscompile).collect()).collect();
+        let interpreter = engines().into_iter().find(|engine| engine.name() == "interp").unwrap();
+        interpreter.run(&Batch { genomes, ..batch.clone() })
+    }
+}
+
+#[test]
+fn a_wrong_engine_is_caught_and_its_case_shrunk() {
+    let difference = search(&[Box::new(WrongOnTies)], 1, 10_000, |_| {}).unwrap_err();
+    assert_eq!(difference.subject, "wrong on ties");
+    assert_eq!(
+        difference.command(),
+        r#"lithos difftest --replay '{"limits":[2,1],"genomes":["GE"],"starts":[{"input":[],"key":0}]}'"#
+    );
+}
