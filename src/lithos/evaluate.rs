@@ -23,6 +23,7 @@ pub(super) enum Stream {
     PastChampions,
     RandomStart,
     Checks,
+    Holdout,
 }
 
 impl Stream {

@@ -14,9 +14,11 @@ pub fn refuse_executable_memory(command: &mut std::process::Command) -> bool {
         if libc::prctl(libc::PR_GET_MDWE, UNUSED, UNUSED, UNUSED, UNUSED) < 0 {
             return false;
         }
-        command.pre_exec(move || match libc::prctl(libc::PR_SET_MDWE, refuse, UNUSED, UNUSED, UNUSED) {
-            0 => Ok(()),
-            _ => Err(std::io::Error::last_os_error()),
+        command.pre_exec(move || {
+            match libc::prctl(libc::PR_SET_MDWE, refuse, UNUSED, UNUSED, UNUSED) {
+                0 => Ok(()),
+                _ => Err(std::io::Error::last_os_error()),
+            }
         });
     }
     true

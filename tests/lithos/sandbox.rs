@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 /// Flags for a Go run that is quick, and in which things still happen.
 pub const SMALL: &str = "--board 5 --population 12 --max-time 200 --max-memory 64 --max-moves 40";
@@ -59,8 +61,36 @@ impl Sandbox {
         assert!(stderr.contains(reason), "lithos {arguments}\nexpected {reason:?} in: {stderr}");
     }
 
+    /// How many rows the log in `dir` has so far.
+    pub fn rows(&self, dir: &str) -> usize {
+        let log = fs::read_to_string(self.path(dir).join("log.tsv")).unwrap_or_default();
+        log.lines().count().saturating_sub(1)
+    }
+
     /// The contents of the three files that the run in `dir` writes.
     pub fn files(&self, dir: &str) -> [String; 3] {
         ["data", "log.tsv", "champions.jsonl"].map(|name| self.read(&format!("{dir}/{name}")))
     }
+}
+
+/// Waits for something that must happen. The limit only keeps a broken test from hanging.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(120), "waited in vain");
+        sleep(Duration::from_millis(2));
+    }
+}
+
+/// Sends a signal, such as `TERM`, to a process that the test started.
+#[cfg(unix)]
+pub fn signal(name: &str, process: u32) {
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -s {name} {process}")])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

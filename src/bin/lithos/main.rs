@@ -8,6 +8,7 @@ mod evolve;
 mod export;
 mod gtp;
 mod players;
+mod predict;
 mod report;
 mod run;
 mod simplify;
@@ -47,6 +48,7 @@ enum Command {
     Match(contest::Args),
     Gtp(gtp::Args),
     Simplify(simplify::Args),
+    Predict(predict::Args),
     Tournament(tournament::Args),
     Run(run::Args),
     Dump(dump::Args),
@@ -66,6 +68,7 @@ fn main() -> ExitCode {
         Command::Match(args) => contest::main(args),
         Command::Gtp(args) => gtp::main(args),
         Command::Simplify(args) => simplify::main(args),
+        Command::Predict(args) => predict::main(args),
         Command::Tournament(args) => tournament::main(args),
         Command::Run(args) => run::main(args),
         Command::Dump(args) => dump::main(args),

@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::cluster::Cluster;
 use super::failure::Failure;
 use super::live::{self, View};
 use super::open::{Run, TaskSource};
 use super::options::{EngineArgs, note};
+use super::seeds::{self, Seeds};
 use super::session::Session;
-use crate::lithos::evaluate::Threads;
 use crate::lithos::folder::RunFolder;
 use crate::lithos::params::Overrides;
 use crate::lithos::{Format, Row, State};
@@ -31,6 +32,9 @@ pub struct Args {
     /// Fixes the whole run [default: a fresh one]
     #[arg(long, value_name = "S")]
     pub(super) seed: Option<u64>,
+    /// Do a run for each of these seeds, such as 1..30, in sub-folders, and then sum them up
+    #[arg(long, value_name = "A..B", conflicts_with = "seed")]
+    seeds: Option<Seeds>,
     /// Start from the genomes in a genome or population file
     #[arg(long, value_name = "FILE", conflicts_with = "init")]
     pub(super) from: Option<PathBuf>,
@@ -39,7 +43,7 @@ pub struct Args {
     pub(super) init: Option<Init>,
     /// Print plain lines, even on a terminal
     #[arg(long)]
-    plain: bool,
+    pub(super) plain: bool,
     /// Print only how the run ends
     #[arg(long, short)]
     pub(super) quiet: bool,
@@ -70,16 +74,27 @@ fn parse_fraction(text: &str) -> Result<f64, &'static str> {
 pub fn main(args: &Args, source: &TaskSource) -> Result<(), Failure> {
     args.engine.start_threads()?;
     let session = Session::new(args)?;
-    let mut evaluator = Threads { control: &session.control, check: args.check_engine };
     // On one of the pool's own threads, so that handing out work costs no wake-up.
-    session.guard(|| rayon::scope(|_| one_run(args, source, &session, &mut evaluator)))
+    rayon::scope(|_| {
+        let cluster = Cluster::join()?;
+        let cluster = cluster.as_ref();
+        let is_leader = cluster.is_none_or(Cluster::is_leader);
+        session.guard(is_leader, || match (cluster, &args.seeds) {
+            (Some(cluster), _) if !is_leader => {
+                cluster.serve(source, args.engine.engine, session.threads());
+                Ok(())
+            }
+            (_, Some(seeds)) => seeds::main(seeds, args, source, &session, cluster),
+            (_, None) => one_run(args, source, &session, cluster),
+        })
+    })
 }
 
 fn one_run(
     args: &Args,
     source: &TaskSource,
     session: &Session,
-    evaluator: &mut dyn crate::lithos::evaluate::Evaluator,
+    cluster: Option<&Cluster>,
 ) -> Result<(), Failure> {
     let folder = RunFolder::new(&args.dir);
     let mut run = Run::open(folder.clone(), args.seed, Overrides::default(), args, source)?;
@@ -92,18 +107,19 @@ fn one_run(
     let verb = if first == 0 { "starting" } else { "resuming" };
     writeln!(out, "{verb} {title}, at generation {first}")?;
 
+    let end = args.generations.unwrap_or(u64::MAX);
     let mut unshown = String::new();
-    let state = if !args.plain && !args.quiet && live::is_possible() {
+    let state = if !args.plain && !args.quiet && cluster.is_none() && live::is_possible() {
         let view = View::new(title, notes, &folder.log()?, first, args);
         live::show(view, &session.control, |view| {
-            session.play(run, evaluator, |generation| {
+            session.play(run, end, cluster, |generation| {
                 view.lock().unwrap().add(generation);
                 unshown.clone_from(&generation.picture);
                 Ok(())
             })
         })?
     } else {
-        session.play(run, evaluator, |generation| {
+        session.play(run, end, cluster, |generation| {
             unshown.clone_from(&generation.picture);
             if !args.quiet {
                 let picture =
@@ -115,6 +131,9 @@ fn one_run(
             Ok(())
         })?
     };
+    if let Some(latest) = state.latest.as_ref().filter(|latest| latest.solved) {
+        unshown = format!("{}champion: {}", lines(&unshown), latest.champion);
+    }
     // The run is saved, and the terminal may be gone by now.
     _ = writeln!(out, "{}{}", lines(&unshown), ending(&state, args));
     Ok(())

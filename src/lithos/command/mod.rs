@@ -2,11 +2,13 @@
 //!
 //! It is part of the library so that a task from another crate gets all of it, through [`main`].
 
+mod cluster;
 pub mod evolve;
 pub mod failure;
 mod live;
 mod open;
 pub mod options;
+mod seeds;
 mod session;
 
 use std::process::ExitCode;

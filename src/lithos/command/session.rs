@@ -9,11 +9,12 @@ use std::{fs, process, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::cluster::Cluster;
 use super::evolve::Args;
 use super::failure::Failure;
 use super::open::Run;
 use super::options::note;
-use crate::lithos::evaluate::{Evaluator, Interruption};
+use crate::lithos::evaluate::{Evaluator, Interruption, Threads};
 use crate::lithos::folder::{Recorder, RunFolder, Settings};
 use crate::lithos::params::Params;
 use crate::lithos::{Control, Disagreement, Evolution, Generation, State};
@@ -46,8 +47,13 @@ impl<'a> Session<'a> {
         Ok(Self { args, control, signalled, started: Instant::now(), recorders })
     }
 
+    pub fn threads(&self) -> Threads<'_> {
+        Threads { control: &self.control, check: self.args.check_engine }
+    }
+
     /// Does `work`, while another thread watches for signals and for the time limit.
-    pub fn guard<T>(&self, work: impl FnOnce() -> T) -> T {
+    /// Only the leader may leave early: another rank's exit would bring it down in mid-save.
+    pub fn guard<T>(&self, is_leader: bool, work: impl FnOnce() -> T) -> T {
         let (working, done) = mpsc::channel::<()>();
         thread::scope(|scope| {
             scope.spawn(move || {
@@ -60,7 +66,7 @@ impl<'a> Session<'a> {
                         self.control.stop();
                     }
                 }
-                if still_working_after(GRACE) {
+                if is_leader && still_working_after(GRACE) {
                     self.save_and_exit();
                 }
             });
@@ -82,24 +88,28 @@ impl<'a> Session<'a> {
         process::exit(status.unwrap_or(0).into())
     }
 
-    /// Plays `run` until it is finished, solved or stopped, showing each generation, and saves it.
+    /// Plays `run` up to generation `end`, or until it is solved or stopped, showing each generation, and saves it.
     pub fn play(
         &self,
         Run { folder, task, recorder, .. }: Run,
-        evaluator: &mut dyn Evaluator,
+        end: u64,
+        cluster: Option<&Cluster>,
         mut show: impl FnMut(&Generation) -> Result<(), Failure>,
     ) -> Result<State, Failure> {
         let Settings { params, seed, .. } = recorder.data().settings;
         let state = recorder.data().state.clone();
         let mut evolution =
             Evolution::resume(&*task, params, seed, self.args.engine.engine, state)?;
+        let mut evaluator: Box<dyn Evaluator> = match cluster {
+            Some(cluster) => Box::new(cluster.start(&recorder.data().settings, self.threads())),
+            None => Box::new(self.threads()),
+        };
         let recorder = Arc::new(Mutex::new(recorder));
         self.recorders.lock().unwrap().insert(seed, recorder.clone());
 
-        let end = self.args.generations.unwrap_or(u64::MAX);
         let mut play = || {
             while evolution.state().generation < end && !evolution.state().is_solved() {
-                let generation = match evolution.step(evaluator) {
+                let generation = match evolution.step(&mut *evaluator) {
                     Ok(generation) => generation,
                     Err(Interruption::Stopped) => break,
                     Err(Interruption::Disagreement(run)) => {

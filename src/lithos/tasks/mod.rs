@@ -4,8 +4,10 @@
 //! [`TaskFlags`]. The compiler then asks for the rest.
 
 pub mod go;
+pub mod table;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::Task;
 use super::params::Params;
 use go::{Go, GoPolicy, Side};
+use table::{Cases, Table};
 
 /// Why a task cannot be set up as asked.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +28,8 @@ pub enum TaskName {
     Go,
     /// Play Go, scoring each possible move from a few local facts
     GoPolicy,
+    /// Compute one column of a CSV file from the others
+    Table,
 }
 
 /// The flags that choose a built-in task and set it up.
@@ -37,6 +42,15 @@ pub struct TaskFlags {
     /// The side of the Go board, from 5 to 19 [default: 19 for go, 9 for go-policy]
     #[arg(long, value_name = "N")]
     pub board: Option<usize>,
+    /// For the table task: a CSV file of integers, with a first row of names
+    #[arg(long, value_name = "FILE.csv")]
+    pub cases: Option<PathBuf>,
+    /// The column to compute [default: the last]
+    #[arg(long, value_name = "NAME")]
+    pub target: Option<String>,
+    /// The share of rows, such as 0.2, to keep from selection and report apart
+    #[arg(long, value_name = "SHARE")]
+    pub holdout: Option<f64>,
 }
 
 /// A task and its settings, as `data` stores them. They cannot change during a run.
@@ -49,6 +63,7 @@ pub enum TaskSettings {
     Go {
         board: usize,
     },
+    Table(Cases),
     /// A task from outside this crate, which only its own program can run.
     Custom {
         name: String,
@@ -62,6 +77,7 @@ impl TaskFlags {
             (Some(name), _) => name,
             (None, Some(TaskSettings::GoPolicy { .. })) => TaskName::GoPolicy,
             (None, None | Some(TaskSettings::Go { .. })) => TaskName::Go,
+            (None, Some(TaskSettings::Table(_))) => TaskName::Table,
             (None, Some(custom @ TaskSettings::Custom { .. })) => return Ok(custom.clone()),
         };
         // Each task takes its own flags, so any that are left do not apply.
@@ -74,8 +90,19 @@ impl TaskFlags {
             TaskName::Go => {
                 TaskSettings::Go { board: flags.board.take().or(stored_board).unwrap_or(19) }
             }
+            TaskName::Table => TaskSettings::Table(Cases::choose(
+                flags.cases.take().as_deref(),
+                flags.target.take().as_deref(),
+                flags.holdout.take(),
+                stored.and_then(TaskSettings::cases),
+            )?),
         };
-        let left = [("--board", flags.board.is_some())];
+        let left = [
+            ("--board", flags.board.is_some()),
+            ("--cases", flags.cases.is_some()),
+            ("--target", flags.target.is_some()),
+            ("--holdout", flags.holdout.is_some()),
+        ];
         match left.into_iter().find(|&(_, given)| given) {
             Some((flag, _)) => {
                 Err(TaskError(format!("{flag} does not apply to {settings}; see --task")))
@@ -94,21 +121,31 @@ impl TaskSettings {
         }
     }
 
+    /// The rows, for the table task.
+    pub fn cases(&self) -> Option<&Cases> {
+        match self {
+            Self::Table(cases) => Some(cases),
+            _ => None,
+        }
+    }
+
     /// The parameters that suit this task.
     pub fn defaults(&self) -> Params {
         match self {
             Self::GoPolicy { .. } => GoPolicy::defaults(),
             Self::Go { .. } | Self::Custom { .. } => Params::default(),
+            Self::Table(cases) => cases.defaults(),
         }
     }
 
     /// The task itself, for the run with these parameters and this seed.
-    pub fn build(&self, params: &Params, _seed: u64) -> Result<Arc<dyn Task>, TaskError> {
+    pub fn build(&self, params: &Params, seed: u64) -> Result<Arc<dyn Task>, TaskError> {
         Ok(match self {
             Self::GoPolicy { board } => {
                 Arc::new(GoPolicy { side: side(*board)?, max_moves: params.max_moves })
             }
             Self::Go { board } => Arc::new(Go { side: side(*board)?, max_moves: params.max_moves }),
+            Self::Table(cases) => Arc::new(Table::new(cases, seed)?),
             Self::Custom { .. } => {
                 return Err(TaskError(format!("only the program that defines {self} can run it")));
             }
@@ -124,6 +161,7 @@ impl fmt::Display for TaskSettings {
                 write!(formatter, "the go-policy task on a {board}x{board} board")
             }
             Self::Go { board } => write!(formatter, "the go task on a {board}x{board} board"),
+            Self::Table(cases) => write!(formatter, "the table task for {cases}"),
             Self::Custom { name } => write!(formatter, "the {} task", name.escape_debug()),
         }
     }

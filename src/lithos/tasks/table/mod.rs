@@ -1,0 +1,229 @@
+//! The table task: compute one column of integers from the others.
+
+mod predict;
+mod sheet;
+
+use std::fmt;
+use std::path::Path;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64Mcg;
+use serde::{Deserialize, Serialize};
+
+use super::TaskError;
+use crate::lithos::evaluate::{MAX_LEXICASE_RESULTS, Stream};
+use crate::lithos::params::{Params, Selection, excerpt};
+use crate::lithos::{Format, Task, Trial};
+use sheet::Sheet;
+
+/// The key of every run, so that a genome is a function of its row and cannot pass by luck.
+const KEY: u64 = 0;
+
+/// A table as a run stores it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cases {
+    /// The file that it was read from, so that a resumed run can notice a change.
+    file: String,
+    /// The names of the inputs, and then of the target.
+    columns: Vec<String>,
+    /// Row by row, in the order of `columns`.
+    cells: Vec<i32>,
+    /// How many rows are kept from selection.
+    held_out: usize,
+}
+
+impl Cases {
+    /// The cases that the flags ask for. Those of a resumed run must be the `stored` ones.
+    pub(super) fn choose(
+        file: Option<&Path>,
+        target: Option<&str>,
+        holdout: Option<f64>,
+        stored: Option<&Self>,
+    ) -> Result<Self, TaskError> {
+        let mut cases = match stored {
+            Some(stored) => stored.confirm(file, target)?,
+            None => Self::read(
+                file.ok_or(TaskError("the table task needs --cases FILE.csv".into()))?,
+                target,
+            )?,
+        };
+        if let Some(share) = holdout {
+            let rows = cases.rows().len();
+            cases.held_out = (share * rows as f64).round() as usize;
+            if share != 0.0 && !(1..rows).contains(&cases.held_out) {
+                return Err(TaskError(format!(
+                    "--holdout is {share}, but must be a share between 0 and 1 that leaves some of the {rows} rows on each side"
+                )));
+            }
+        }
+        Ok(cases)
+    }
+
+    fn read(file: &Path, target: Option<&str>) -> Result<Self, TaskError> {
+        let sheet = Sheet::read(file)?;
+        if sheet.names.len() < 2 || sheet.rows() == 0 {
+            return Err(sheet.fault(
+                "a table needs an input column, a target column, and a row below their names",
+            ));
+        }
+        let target = target.map_or(Ok(sheet.names.len() - 1), |name| sheet.require(name))?;
+        let order: Vec<_> =
+            (0..sheet.names.len()).filter(|&column| column != target).chain([target]).collect();
+        Ok(Self {
+            file: file.canonicalize().unwrap_or_default().to_string_lossy().into(),
+            columns: order.iter().map(|&column| sheet.names[column].clone()).collect(),
+            cells: sheet.integers(&order)?,
+            held_out: 0,
+        })
+    }
+
+    /// These cases, unless their file now holds others. A run whose file is gone goes on without it.
+    fn confirm(&self, file: Option<&Path>, target: Option<&str>) -> Result<Self, TaskError> {
+        self.check()?;
+        let refuse = |change| {
+            Err(TaskError(format!("{change}, so this run cannot go on; use another --dir")))
+        };
+        if let Some(target) = target.filter(|name| !name.eq_ignore_ascii_case(self.target())) {
+            return refuse(format!(
+                "the target has changed from `{}` to `{}`",
+                excerpt(self.target()),
+                excerpt(target)
+            ));
+        }
+        if let Some(file) = file.or(Some(Path::new(&self.file)).filter(|file| file.is_file())) {
+            let now = Self::read(file, Some(self.target()))?;
+            if (&now.columns, &now.cells) != (&self.columns, &self.cells) {
+                return refuse(format!("the cases in {} have changed", file.display()));
+            }
+        }
+        Ok(self.clone())
+    }
+
+    /// Checks what stored cases are assumed to be.
+    fn check(&self) -> Result<(), TaskError> {
+        let width = self.columns.len();
+        let fits = width >= 2
+            && self.cells.len().is_multiple_of(width)
+            && self.held_out < self.cells.len() / width;
+        fits.then_some(()).ok_or(TaskError("the stored table is damaged".into()))
+    }
+
+    fn target(&self) -> &str {
+        self.columns.last().map_or("", String::as_str)
+    }
+
+    fn rows(&self) -> impl ExactSizeIterator<Item = &[i32]> {
+        self.cells.chunks(self.columns.len().max(1))
+    }
+
+    /// Whether the target is only ever 0 or 1, so that any other output means 1.
+    fn is_boolean(&self) -> bool {
+        self.rows().all(|row| matches!(row.last(), Some(0 | 1)))
+    }
+
+    pub(super) fn defaults(&self) -> Params {
+        Params {
+            population: (MAX_LEXICASE_RESULTS / self.rows().len().max(1) as u64).min(1000) as u32,
+            max_size: 50,
+            max_memory: self.columns.len() as u32 + 15,
+            max_time: 100,
+            autosave_frequency: 1000,
+            selection: Selection::Lexicase,
+            ..Params::default()
+        }
+    }
+}
+
+impl fmt::Display for Cases {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "`{}` over {} rows", excerpt(self.target()), self.rows().len())?;
+        if self.held_out > 0 {
+            write!(formatter, " with {} held out", self.held_out)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Scores a genome on each row: 1 or 0 for a target of ones and zeros, and otherwise minus its error.
+pub struct Table {
+    /// With the held-out rows last.
+    cases: Cases,
+    is_boolean: bool,
+}
+
+impl Table {
+    /// The seed chooses the rows to hold out.
+    pub fn new(cases: &Cases, seed: u64) -> Result<Self, TaskError> {
+        cases.check()?;
+        let mut rows: Vec<_> = cases.rows().collect();
+        if cases.held_out > 0 {
+            rows.shuffle(&mut Pcg64Mcg::seed_from_u64(Stream::Holdout.under(seed)));
+        }
+        Ok(Self {
+            is_boolean: cases.is_boolean(),
+            cases: Cases { cells: rows.concat(), ..cases.clone() },
+        })
+    }
+
+    /// The inputs and the target of a row.
+    #[inline]
+    fn row(&self, case: usize) -> (&[i32], i32) {
+        let width = self.cases.columns.len();
+        let row = &self.cases.cells[case * width..][..width];
+        (&row[..width - 1], row[width - 1])
+    }
+
+    /// What a genome means by leaving `top` on the stack.
+    #[inline]
+    fn answer(&self, top: i32) -> i32 {
+        if self.is_boolean { (top != 0).into() } else { top }
+    }
+
+    fn training_rows(&self) -> usize {
+        self.cases.rows().len() - self.cases.held_out
+    }
+}
+
+impl Task for Table {
+    fn format(&self) -> Format {
+        Format::Cases(self.training_rows())
+    }
+
+    fn input_words(&self) -> usize {
+        self.cases.columns.len() - 1
+    }
+
+    fn play(&self, trial: &mut Trial) -> [i64; 2] {
+        let (inputs, target) = self.row(trial.case);
+        let error = self.answer(trial.run(0, inputs, KEY).top).abs_diff(target);
+        [i64::from(self.is_boolean) - i64::from(error), 0]
+    }
+
+    fn pass_mark(&self) -> Option<i64> {
+        Some(self.is_boolean.into())
+    }
+
+    fn held_out(&self) -> usize {
+        self.cases.held_out
+    }
+
+    fn picture(&self, trial: &mut Trial) -> String {
+        let (training, all) = (self.training_rows(), self.cases.rows().len());
+        let mut text = String::new();
+        for (name, cases) in [("training", 0..training), ("held-out", training..all)] {
+            let mut error = |case| {
+                let (inputs, target) = self.row(case);
+                u64::from(self.answer(trial.run(0, inputs, KEY).top).abs_diff(target))
+            };
+            let errors: Vec<_> = cases.map(&mut error).collect();
+            let (right, count) = (errors.iter().filter(|&&error| error == 0).count(), errors.len());
+            if count > 0 {
+                let mean = errors.iter().sum::<u64>() as f64 / count as f64;
+                text += &format!("{name} rows: {right} of {count} right, mean error {mean:.3}\n");
+            }
+        }
+        text
+    }
+}
