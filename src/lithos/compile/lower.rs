@@ -126,7 +126,8 @@ impl Lowering<'_> {
         self.builder.ins().br_table(number, table);
 
         self.builder.switch_to_block(no_trace);
-        let is_past = self.is_past_the_end(address);
+        let length = self.length();
+        let is_past = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, address, length);
         self.builder.ins().brif(
             is_past,
             past_the_end,
@@ -172,9 +173,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Goes on at `index` if `condition` holds. What is emitted next runs if it does not.
-    pub fn go_to_if(&mut self, condition: Value, state: State, index: u32) {
-        let otherwise = self.builder.create_block();
+    /// Goes on at `index` if `condition` holds. Emitting goes on in the empty block `otherwise`.
+    pub fn go_to_if(&mut self, condition: Value, state: State, index: u32, otherwise: Block) {
         self.builder.ins().brif(
             condition,
             self.heads[&index],
@@ -199,9 +199,8 @@ impl Lowering<'_> {
         self.builder.ins().jump(self.dispatch, &state.arguments(&[address, next]));
     }
 
-    pub fn is_past_the_end(&mut self, address: Value) -> Value {
-        let length = self.builder.ins().load(I32, TRUSTED, self.frame, field::LENGTH);
-        self.builder.ins().icmp(IntCC::UnsignedGreaterThan, address, length)
+    pub fn length(&mut self) -> Value {
+        self.builder.ins().load(I32, TRUSTED, self.frame, field::LENGTH)
     }
 
     pub fn note_overshoot(&mut self, address: Value) {

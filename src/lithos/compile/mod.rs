@@ -20,6 +20,9 @@ pub(crate) use profile::{Profile, Tally, ends_leg};
 
 use super::{Limits, Opcode, Program};
 
+/// A trace entered this often in an average run is entered in nearly every run.
+const USUAL_RATE: f32 = 5.0;
+
 /// What compiled code and its caller agree on.
 struct Shape {
     memory: usize,
@@ -27,7 +30,7 @@ struct Shape {
     draws: bool,
     /// Whether any trace has a `STORE`.
     stores: bool,
-    /// The extent of the hottest trace.
+    /// The extent of the traces that nearly every run enters.
     usual_extent: usize,
 }
 
@@ -36,12 +39,12 @@ impl Shape {
         let legs = || plan.values().flat_map(|trace| &trace.legs);
         let indices = || legs().flat_map(|leg| leg.indices.clone().chain(leg.coin_toss));
         let has = |opcode| indices().any(|index| program[index].opcode == opcode);
-        let hottest = plan.values().max_by(|left, right| left.rate.total_cmp(&right.rate));
+        let usual = plan.values().filter(|trace| trace.rate >= USUAL_RATE);
         Self {
             memory: limits.memory(),
             draws: has(Opcode::Random),
             stores: has(Opcode::Store),
-            usual_extent: hottest.map_or(0, plan::Trace::extent),
+            usual_extent: usual.map(plan::Trace::extent).max().unwrap_or(0),
         }
     }
 

@@ -79,8 +79,9 @@ impl Stack {
     }
 
     pub fn pop(&mut self, builder: &mut FunctionBuilder) -> Word {
+        self.save_slot(builder, self.top);
         let word = self.peek(builder);
-        self.discard(builder);
+        self.move_top(1);
         word
     }
 
@@ -121,10 +122,11 @@ impl Stack {
         let Some(&Slot { word: Some(word), is_unsaved: true, .. }) = self.slots.get(&offset) else {
             return;
         };
+        let word = word.settled(builder);
         let (value, (address, displacement)) = (word.value(builder), self.address(builder, offset));
         let store = builder.ins().store(MemFlagsData::trusted(), value, address, displacement);
         let slot = self.slots.entry(offset).or_default();
-        (slot.is_unsaved, slot.unseen_store) = (false, Some(store));
+        (slot.word, slot.is_unsaved, slot.unseen_store) = (Some(word), false, Some(store));
     }
 
     fn address(&mut self, builder: &mut FunctionBuilder, offset: i64) -> (Value, i32) {

@@ -22,6 +22,8 @@ struct TraceLowering<'l, 'a> {
     stack: Stack,
     steps: i64,
     draws: i64,
+    /// Whether this is the copy that runs only where the stack wraps.
+    is_cold: bool,
 }
 
 pub fn lower(function: &mut Lowering, head: Block, trace: &Trace) {
@@ -48,10 +50,11 @@ fn lower_copy(
 ) -> Block {
     let stack =
         Stack::new(function.memory, on_entry.sp, wraps.then_some(function.shape.memory as i64));
-    let mut lowering = TraceLowering { function, on_entry, stack, steps: 0, draws: 0 };
+    let is_cold = wraps && trace.wrapping == Wrapping::Sometimes;
+    let mut lowering = TraceLowering { function, on_entry, stack, steps: 0, draws: 0, is_cold };
 
     // The checks come first in the code, but only the finished body tells what to check.
-    let body = lowering.function.builder.create_block();
+    let body = lowering.new_block();
     lowering.function.builder.switch_to_block(body);
     lowering.note_extent(trace.extent());
     for (number, leg) in trace.legs.iter().enumerate() {
@@ -62,8 +65,16 @@ fn lower_copy(
 }
 
 impl TraceLowering<'_, '_> {
+    fn new_block(&mut self) -> Block {
+        let block = self.function.builder.create_block();
+        if self.is_cold {
+            self.function.builder.set_cold_block(block);
+        }
+        block
+    }
+
     fn checks(&mut self, head: Block, body: Block, wraps: bool) -> Block {
-        let (builder, State { sp, fuel, next_bit }) = (&mut self.function.builder, self.on_entry);
+        let State { sp, fuel, next_bit } = self.on_entry;
         let reach = self.stack.reach();
         let places = self.function.shape.memory as i64 - (reach.end() - reach.start());
         // Each is a value, an amount to add, and a comparison that the sum must pass.
@@ -75,21 +86,23 @@ impl TraceLowering<'_, '_> {
             checks.push((next_bit, 0, IntCC::UnsignedLessThanOrEqual, BITS as i64 - self.draws));
         }
 
-        let decline = builder.create_block();
+        let decline = self.function.builder.create_block();
+        self.function.builder.set_cold_block(decline);
         let mut block = head;
         for (number, &(value, amount, comparison, bound)) in checks.iter().enumerate() {
+            let next = if number + 1 == checks.len() { body } else { self.new_block() };
+            let builder = &mut self.function.builder;
             builder.func.layout.insert_block(block, body);
             builder.switch_to_block(block);
             let sum = if amount == 0 { value } else { builder.ins().iadd_imm_s(value, amount) };
             let passes = builder.ins().icmp_imm_s(comparison, sum, bound);
-            block = if number + 1 == checks.len() { body } else { builder.create_block() };
-            builder.ins().brif(passes, block, &[], decline, &[]);
+            builder.ins().brif(passes, next, &[], decline, &[]);
+            block = next;
         }
-        builder.set_cold_block(decline);
         decline
     }
 
-    /// The caller assumes the usual extent, so the hottest traces need not report theirs.
+    /// The caller assumes the usual extent, so the common traces need not report theirs.
     fn note_extent(&mut self, extent: usize) {
         if extent > self.function.shape.usual_extent {
             let extent = self.function.builder.ins().iconst(I32, extent as i64);
@@ -172,7 +185,7 @@ impl TraceLowering<'_, '_> {
         let [value, address] = [(); 2].map(|()| self.stack.pop(builder).value(builder));
         self.stack.save(builder);
         self.stack.forget();
-        let (is_inside, place) = (self.is_in_memory(address), self.place_of(address));
+        let (is_inside, place) = (self.is_in_memory(address, true), self.place_of(address));
         let builder = &mut self.function.builder;
         let nowhere = builder.ins().iadd_imm_s(self.function.frame, i64::from(field::NOWHERE));
         let place = builder.ins().select(is_inside, place, nowhere);
@@ -187,14 +200,14 @@ impl TraceLowering<'_, '_> {
     fn load(&mut self, index: usize, likely_outside: bool) {
         self.begin(index);
         let builder = &mut self.function.builder;
-        let address = self.stack.peek(builder).value(builder);
         self.stack.save(builder);
-        let is_inside = self.is_in_memory(address);
+        let address = self.stack.peek(builder).value(builder);
+        let is_as_likely = self.is_in_memory(address, !likely_outside);
         let fetch = |this: &mut Self| {
             let place = this.place_of(address);
             this.function.builder.ins().load(I32, TRUSTED, place, 0)
         };
-        self.side_exit(is_inside, likely_outside, |this| {
+        self.leave_unless(is_as_likely, |this| {
             let mut state = this.state();
             if likely_outside {
                 let (word, builder) = (fetch(this), &mut this.function.builder);
@@ -219,7 +232,13 @@ impl TraceLowering<'_, '_> {
         let x = self.stack.pop(builder).value(builder);
         self.stack.save(builder);
         let leaves_by_jumping = likely != target;
-        self.side_exit(x, leaves_by_jumping == (opcode == Opcode::Jt), |this| {
+        let stays_on_zero = leaves_by_jumping == (opcode == Opcode::Jt);
+        let stays = builder.ins().icmp_imm_u(
+            if stays_on_zero { IntCC::Equal } else { IntCC::NotEqual },
+            x,
+            0,
+        );
+        self.leave_unless(stays, |this| {
             let state = this.state();
             this.function.go_to(state, if leaves_by_jumping { target } else { index as u32 + 1 });
         });
@@ -234,20 +253,25 @@ impl TraceLowering<'_, '_> {
             let builder = &mut self.function.builder;
             let past_first = builder.ins().iadd_imm_s(address, -(first as i64));
             let is_either = builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, past_first, 2);
-            self.side_exit(is_either, false, |this| this.function.return_to(state, address, next));
+            self.leave_unless(is_either, |this| this.function.return_to(state, address, next));
             return self.run_unless(past_first, first, state);
         }
         for &Exit { to, out_of_range } in &leg.guesses {
             if out_of_range {
-                let is_past = self.function.is_past_the_end(address);
-                self.side_exit(is_past, true, |this| {
-                    this.function.note_overshoot(address);
-                    this.function.go_to(state, next);
-                });
+                let length = self.function.length();
+                let is_past =
+                    self.function.builder.ins().icmp(IntCC::UnsignedGreaterThan, address, length);
+                let (past, otherwise) = (self.new_block(), self.new_block());
+                self.function.builder.ins().brif(is_past, past, &[], otherwise, &[]);
+                self.function.builder.switch_to_block(past);
+                self.function.note_overshoot(address);
+                self.function.go_to(state, next);
+                self.function.builder.switch_to_block(otherwise);
             } else if self.function.has_trace(to) {
                 let is_there =
                     self.function.builder.ins().icmp_imm_u(IntCC::Equal, address, i64::from(to));
-                self.function.go_to_if(is_there, state, to);
+                let otherwise = self.new_block();
+                self.function.go_to_if(is_there, state, to, otherwise);
             }
         }
         self.function.return_to(state, address, next);
@@ -274,21 +298,27 @@ impl TraceLowering<'_, '_> {
         self.function.go_to(state, index as u32 + 1);
     }
 
-    /// Leaves the trace by `exit` if the truth of `condition` is `leaves_if`. Memory must be saved.
-    fn side_exit(&mut self, condition: Value, leaves_if: bool, exit: impl FnOnce(&mut Self)) {
+    /// Leaves the trace by `exit` unless `stays` holds. Memory must be saved.
+    fn leave_unless(&mut self, stays: Value, exit: impl FnOnce(&mut Self)) {
+        let (stay, leave) = (self.new_block(), self.new_block());
         let builder = &mut self.function.builder;
-        let (stay, leave) = (builder.create_block(), builder.create_block());
-        let (if_true, if_false) = if leaves_if { (leave, stay) } else { (stay, leave) };
-        builder.ins().brif(condition, if_true, &[], if_false, &[]);
+        // Cranelift lays out a branch's first destination straight after it.
+        builder.ins().brif(stays, stay, &[], leave, &[]);
         builder.set_cold_block(leave);
         builder.switch_to_block(leave);
         exit(self);
         self.function.builder.switch_to_block(stay);
     }
 
-    fn is_in_memory(&mut self, address: Value) -> Value {
-        let words = self.function.shape.memory as i64;
-        self.function.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, address, words)
+    /// Tests whether `address` is in memory, or if not `inside`, whether it is outside.
+    fn is_in_memory(&mut self, address: Value, inside: bool) -> Value {
+        let comparison =
+            if inside { IntCC::UnsignedLessThan } else { IntCC::UnsignedGreaterThanOrEqual };
+        self.function.builder.ins().icmp_imm_u(
+            comparison,
+            address,
+            self.function.shape.memory as i64,
+        )
     }
 
     fn place_of(&mut self, address: Value) -> Value {

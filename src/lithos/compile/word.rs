@@ -41,6 +41,11 @@ impl Word {
         }
     }
 
+    /// The same word, with its sum worked out once for all later uses.
+    pub fn settled(self, builder: &mut FunctionBuilder) -> Self {
+        self.variable.map_or(self, |_| self.value(builder).into())
+    }
+
     pub fn not(self, builder: &mut FunctionBuilder) -> Self {
         // !(v + c) = !v - c
         match self.variable {
