@@ -25,8 +25,10 @@ pub struct Machine {
     pub cell: u64,
     /// Quarter turns from north. Only the lowest two bits matter.
     pub heading: u64,
-    /// The sight for `cell` and `heading`. A test before `isClear` is its [`Test::bit`] of that.
-    pub sight: *const u16,
+    /// What a step forward adds to `cell`.
+    pub stride: i64,
+    /// The index in `sights` for `cell` and `heading`. A test before `isClear` is a bit of that sight.
+    pub sight: u64,
     pub bone: u64,
     /// The bits of a sight that make `isClear` false.
     pub obstacles: u64,
@@ -40,7 +42,7 @@ pub struct Machine {
     pub sights: *const u16,
     pub by_x: *const [u32; 4],
     pub by_y: *const [u32; 4],
-    /// What a step forward adds to `cell`, for each heading.
+    /// The stride for each heading.
     pub strides: [i64; 4],
 }
 
@@ -114,23 +116,23 @@ impl Manifest {
         let max_steps = i64::try_from(max_steps).unwrap_or(i64::MAX);
         let mut trail = vec![[0; 2]; self.max_frames];
         let trail_start = trail.as_mut_ptr();
-        let sights = world.sights.as_ptr();
+        let strides = (Heading::ALL.map(Heading::offset))
+            .map(|(dx, dy)| (i64::from(dy) << Y_SHIFT) + i64::from(dx));
         let mut machine = Machine {
             cell: pack(start.at),
             heading: start.facing as u64,
-            sight: sights.wrapping_add(world.sight_index(start.at, start.facing)),
+            stride: strides[start.facing as usize],
+            sight: world.sight_index(start.at, start.facing) as u64,
             bone: if let Bone::At(cell) = start.bone { pack(cell) } else { HELD },
             obstacles: obstacles(start.door).into(),
             actions: 0,
             fuel: max_steps - 1,
             depth: 1,
             trail: trail_start,
-            sights,
+            sights: world.sights.as_ptr(),
             by_x: world.by_x.as_ptr(),
             by_y: world.by_y.as_ptr(),
-            strides: Heading::ALL
-                .map(Heading::offset)
-                .map(|(dx, dy)| (i64::from(dy) << Y_SHIFT) + i64::from(dx)),
+            strides,
         };
         let footprints = if machine.fuel < 0 {
             1 // The trail's first footprint already names site 0.

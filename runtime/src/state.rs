@@ -50,6 +50,7 @@ pub struct Cell {
 }
 
 impl Cell {
+    #[inline]
     pub const fn new(x: u16, y: u16) -> Self {
         Self { x, y }
     }

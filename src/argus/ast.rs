@@ -116,8 +116,16 @@ impl Condition {
         Ok(Self { kind, line: source.line_of(span.start), shape })
     }
 
-    #[inline]
+    /// Most conditions are one test, and then this makes no call.
+    #[inline(always)]
     pub fn holds(&self, senses: Senses) -> bool {
+        match self.kind {
+            ConditionKind::Test(test) => senses.holds(test),
+            _ => self.evaluate(senses),
+        }
+    }
+
+    fn evaluate(&self, senses: Senses) -> bool {
         match &self.kind {
             ConditionKind::Test(test) => senses.holds(*test),
             ConditionKind::Not(inner) => !inner.holds(senses),

@@ -68,9 +68,8 @@ pub fn executable(object: &[u8]) -> Result<Vec<u8>, LinkError> {
 
 /// A whole program's code, not yet placed anywhere.
 struct Unit {
-    /// The procedure and the code of each function.
-    functions: Vec<(usize, Code)>,
-    main: usize,
+    /// The name and the code of each function.
+    functions: Vec<(String, Code)>,
     manifest: Manifest,
 }
 
@@ -80,34 +79,34 @@ impl Unit {
         options: Options,
         isa: &dyn TargetIsa,
     ) -> Result<Self, NativeError> {
-        let mut lowerer = Lowerer::new(program, options, isa);
+        let mut lowerer = Lowerer::new(program, options, isa)?;
         let mut context = Context::new();
         let mut functions = Vec::new();
-        for index in 0..lowerer.plan.functions.len() {
+        while let Some((function, _)) = lowerer.next() {
             context.clear();
-            context.func = lowerer.function(index).0;
-            let code = Code::compile(&mut context, FuncId::from_u32(index as u32), isa)?;
-            functions.push((lowerer.plan.functions[index], code));
+            context.func = function;
+            let code = Code::compile(&mut context, FuncId::from_u32(functions.len() as u32), isa)?;
+            functions.push((lowerer.name(functions.len()), code));
         }
 
         let frames = functions.iter().map(|(_, code)| code.frame_bytes);
-        let (max_frames, stack_bytes) = match lowerer.plan.max_frames {
-            Some(max_frames) => (max_frames, frames.sum()),
-            None => (MAX_DEPTH, MAX_DEPTH * frames.max().expect("main")),
+        let (max_frames, stack_bytes) = match lowerer.is_deep() {
+            false => (functions.len(), frames.sum()),
+            true => (MAX_DEPTH, MAX_DEPTH * frames.max().expect("main")),
         };
         let names = program.names().into();
         let manifest = Manifest { names, sites: lowerer.sites, max_frames, stack_bytes };
-        Ok(Self { functions, main: program.main(), manifest })
+        Ok(Self { functions, manifest })
     }
 
     /// Fills an empty module, and gives the function of `main`.
     fn define_in(&self, module: &mut dyn Module) -> Result<FuncId, NativeError> {
         let signature = signature(module.isa());
         let mut main = None;
-        for &(procedure, _) in &self.functions {
+        for (name, _) in &self.functions {
             // The prefix keeps a procedure called `exit` or `malloc` apart from the C library's.
-            let symbol = format!("argus_{}", self.manifest.names[procedure]);
-            let is_main = procedure == self.main;
+            let symbol = format!("argus_{name}");
+            let is_main = name == "main";
             let linkage = if is_main { Linkage::Export } else { Linkage::Local };
             let id = module.declare_function(&symbol, linkage, &signature)?;
             main = main.or(is_main.then_some(id));

@@ -8,7 +8,7 @@ use super::{Compiled, Interpreter, Options, Program};
 use crate::native::NativeError;
 
 /// A program of more nodes than this takes long enough to compile that a person could notice.
-const LARGE: u64 = 1000;
+const LARGE: u64 = 300;
 /// How much the interpreter gets done in the time that it takes to compile one node.
 const WORK_PER_NODE: u64 = 2000;
 

@@ -26,7 +26,11 @@ impl Jit {
 
     /// An empty module with one mapping for `bytes` of code, so that any function can call any other.
     pub fn with_arena(isa: OwnedTargetIsa, bytes: usize) -> Result<Self, NativeError> {
-        let arena = ArenaMemoryProvider::new_with_size(bytes)
+        // Where executable memory is refused, an arena panics.
+        check_host()?;
+        // It grows by a whole function's worth of pages at a time. What is not used costs nothing.
+        const LARGEST_PAGE: usize = 64 << 10;
+        let arena = ArenaMemoryProvider::new_with_size(2 * bytes + LARGEST_PAGE)
             .map_err(|error| NativeError::MemoryRefused(error.to_string()))?;
         let mut builder = JITBuilder::with_isa(isa, default_libcall_names());
         builder.memory_provider(Box::new(arena));

@@ -25,6 +25,8 @@ pub enum NativeError {
     MemoryRefused(String),
     #[error("the system refused a stack for deep recursion ({0})")]
     StackRefused(String),
+    #[error("the program is too large to compile (the limit is {0})")]
+    TooLarge(String),
     #[error("Cranelift could not compile the program ({0})")]
     Codegen(String),
 }

@@ -32,7 +32,7 @@ pub fn ir(
         for entity in slots.chain(signatures).chain(callees) {
             listing.push(LineKind::Code, format!("    {entity}"), None);
         }
-        let mut quoted = lowered.line;
+        let mut quoted = 0;
         for block in &function.layout {
             lowered.list_block(listing, program.source(), block, &mut quoted);
         }
@@ -114,7 +114,15 @@ pub fn assembly(
                 instruction.text,
                 symbol.unwrap_or_default()
             );
-            code.push((text, instruction.source.and_then(|source| lowered.origin(source))));
+            let mut origin = instruction.source.and_then(|source| lowered.origin(source));
+            // A move that the register allocator adds shares the origin of the instruction before it.
+            if let Some(origin) = &mut origin
+                && origin.is_field()
+                && !text.contains(['[', '('])
+            {
+                origin.note = "";
+            }
+            code.push((text, origin));
         }
         // The prologue belongs to the procedure's heading.
         if let Some((_, origin @ None)) = code.first_mut() {
@@ -140,22 +148,23 @@ fn list_functions(
     list: impl Fn(&mut Listing, Lowered, &dyn TargetIsa) -> Result<(), NativeError>,
 ) -> Result<Listing, NativeError> {
     let isa = native::object_isa(target, options.tuning)?;
-    let mut lowerer = Lowerer::new(program, options, &*isa);
+    let mut lowerer = Lowerer::new(program, options, &*isa)?;
     let mut listing = Listing::default();
-    for index in 0..lowerer.plan.functions.len() {
-        let (mut function, origins) = lowerer.function(index);
-        let name_of = |function: usize| program.names()[lowerer.plan.functions[function]].as_str();
-        function.name = UserFuncName::testcase(name_of(index));
+    for index in 0.. {
+        let Some((mut function, origins)) = lowerer.next() else { break };
+        let name = lowerer.name(index);
+        function.name = UserFuncName::testcase(&name);
         let callees = function.params.user_named_funcs().clone();
         for callee in function.dfg.ext_funcs.values_mut() {
             if let ExternalName::User(reference) = callee.name {
-                callee.name = ExternalName::testcase(name_of(callees[reference].index as usize));
+                callee.name =
+                    ExternalName::testcase(lowerer.name(callees[reference].index as usize));
             }
         }
         if index > 0 {
             listing.push(LineKind::Code, "", None);
         }
-        let lowered = Lowered { name: name_of(index), line: origins[0].line, function, origins };
+        let lowered = Lowered { name: &name, line: origins[0].line, function, origins };
         list(&mut listing, lowered, &*isa)?;
     }
     Ok(listing)

@@ -111,7 +111,7 @@ impl Listing {
             // A field is named at each use, and a purpose once.
             let note = origin.map_or("", |origin| origin.note);
             let is_told = told.contains(&note);
-            if !is_told && !note.starts_with("machine.") {
+            if !is_told && !origin.is_some_and(Origin::is_field) {
                 told.push(note);
             }
             self.push_noted(LineKind::Code, text, if is_told { "" } else { note }, Some(line));

@@ -141,7 +141,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn test(&mut self, condition: &Condition) -> bool {
         self.work += u64::from(condition.shape.nodes);
         condition.holds(self.world.senses(&self.state))

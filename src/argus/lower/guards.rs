@@ -21,7 +21,7 @@ const ALARM: i32 = 0;
 const LOOKS: i32 = 8;
 const REMEMBERED: i32 = 16;
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     /// Takes the step of a call, and makes sure that there is room for it.
     pub(super) fn guard_call(&mut self, span: Span) {
         if let Some(depth) = self.depth {
@@ -98,9 +98,10 @@ impl Lowering<'_> {
 
     fn set_alarm(&mut self, watch: StackSlot) {
         let fuel = self.get(FUEL);
-        let next_look = self.builder.ins().iadd_imm_s(fuel, -STEPS_BETWEEN_LOOKS);
-        let empty = self.builder.ins().iconst(I64, 0);
-        let alarm = self.builder.ins().smax(next_look, empty);
+        // Never below 0, so that running out of fuel sets it off too.
+        let interval = self.builder.ins().iconst(I64, STEPS_BETWEEN_LOOKS);
+        let plenty = self.builder.ins().smax(fuel, interval);
+        let alarm = self.builder.ins().isub(plenty, interval);
         self.builder.ins().stack_store(I64, alarm, watch, ALARM);
     }
 

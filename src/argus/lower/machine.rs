@@ -28,6 +28,7 @@ macro_rules! field {
 
 pub const CELL: Field = field!(cell);
 pub const HEADING: Field = field!(heading);
+pub const STRIDE: Field = field!(stride);
 pub const SIGHT: Field = field!(sight);
 pub const BONE: Field = field!(bone);
 pub const OBSTACLES: Field = field!(obstacles);
@@ -41,13 +42,13 @@ pub const BY_Y: Field = field!(by_y);
 pub const STRIDES: Field = field!(strides);
 
 /// The fields that change often enough for optimised code to keep them in registers.
-const BUSY: [Field; 5] = [CELL, HEADING, SIGHT, ACTIONS, FUEL];
+const BUSY: [Field; 6] = [CELL, HEADING, STRIDE, SIGHT, ACTIONS, FUEL];
 
 /// For loads from tables that no run changes. The optimiser may drop them or lift them out of a loop.
 /// That never lifts one above the check that `forward` is legal: a loop that moves has no fixed address.
 pub const TABLE: MemFlagsData = MemFlagsData::trusted().with_readonly().with_can_move();
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     /// Gives the busy fields variables, which the rest of the function then uses in place of memory.
     pub(super) fn keep_busy_fields_in_registers(&mut self) {
         let busy = BUSY.into_iter().filter(|&field| field != FUEL || self.options.guards);
@@ -136,7 +137,12 @@ impl Lowering<'_> {
         span: Span,
         check: impl FnOnce(&mut Self, Block, Block),
     ) {
-        let (carry_on, give_up) = (self.builder.create_block(), self.cold_block());
+        let is_cold = self
+            .builder
+            .current_block()
+            .is_some_and(|block| self.builder.func.layout.is_cold(block));
+        let carry_on = if is_cold { self.cold_block() } else { self.builder.create_block() };
+        let give_up = self.cold_block();
         check(self, carry_on, give_up);
         self.enter(give_up);
         self.stop(exit, span);
@@ -181,7 +187,7 @@ impl Lowering<'_> {
         if let Some(block) = self.exits[1] {
             self.enter(block);
             let site = self.builder.block_params(block)[0];
-            self.registers.retain(|&(field, _)| field != SIGHT);
+            self.registers.retain(|&(field, _)| field != SIGHT && field != STRIDE);
             self.store_registers();
             let next = self.exit_block(false);
             self.builder.ins().jump(next, &[site.into()]);

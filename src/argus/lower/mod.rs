@@ -2,29 +2,31 @@
 //!
 //! [`argus_runtime::compiled`] states the contract that the code keeps to.
 
+mod calls;
 mod guards;
 mod known;
 mod machine;
 mod plan;
 mod world;
 
+use std::slice;
+
 use argus_runtime::compiled::{Exit, Site};
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
-    AbiParam, Block, ExtFuncData, ExternalName, FuncRef, Function, InstBuilder, Signature,
-    StackSlot, UserExternalName, UserFuncName, Value,
+    AbiParam, Block, FuncRef, Function, Signature, SourceLoc, StackSlot, UserFuncName, Value,
 };
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use rustc_hash::FxHashMap;
 
+use super::Program;
 use super::ast::{Condition, ConditionKind, Statement, StatementKind};
 use super::program::place;
-use super::{Program, Span};
-use crate::native::Tuning;
+use crate::native::{NativeError, Tuning};
 use known::Known;
 use machine::{DEPTH, Field};
-pub(super) use plan::Plan;
+use plan::Plan;
 
 /// How a program is lowered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,35 +51,81 @@ pub struct Origin {
     pub note: &'static str,
 }
 
-/// Lowers the functions of a program, one at a time. Function `n` is called `u0:n`.
-pub struct Lowerer<'a> {
-    program: &'a Program,
+impl Origin {
+    /// Whether the note names the field of the machine that the instruction loads or stores.
+    pub fn is_field(self) -> bool {
+        self.note.starts_with("machine.")
+    }
+}
+
+/// Lowers the functions of a program, one at a time. The `n`th is called `u0:n`.
+pub struct Lowerer<'p> {
+    program: &'p Program,
     options: Options,
-    isa: &'a dyn TargetIsa,
+    isa: &'p dyn TargetIsa,
     context: FunctionBuilderContext,
-    pub plan: Plan,
-    /// The sites of all functions so far.
+    plan: Plan,
+    /// The functions known so far. Lowering a long one adds its parts.
+    jobs: Vec<Job<'p>>,
+    done: usize,
+    /// The sites of the functions lowered so far.
     pub sites: Vec<Site>,
 }
 
-impl<'a> Lowerer<'a> {
-    pub fn new(program: &'a Program, options: Options, isa: &'a dyn TargetIsa) -> Self {
+/// The code for one function: a procedure, or part of a long one.
+#[derive(Clone, Copy)]
+struct Job<'p> {
+    scope: Scope,
+    part: Option<&'p [Statement]>,
+}
+
+impl<'p> Lowerer<'p> {
+    pub fn new(
+        program: &'p Program,
+        options: Options,
+        isa: &'p dyn TargetIsa,
+    ) -> Result<Self, NativeError> {
         let main = program.main();
         let place = place(program.source(), main, program.procedures()[main].name.span);
-        Self {
+        let plan = Plan::new(program, options.tuning == Tuning::Optimised)?;
+        let functions =
+            (0..plan.function_of.len()).filter(|&each| plan.function_of[each].is_some());
+        let job = |procedure| Job { scope: Scope { procedure, ..Scope::default() }, part: None };
+        Ok(Self {
             program,
             options,
             isa,
             context: FunctionBuilderContext::new(),
-            plan: Plan::new(program, options.tuning == Tuning::Optimised),
+            jobs: functions.map(job).collect(),
+            plan,
+            done: 0,
             sites: vec![Site { exit: Exit::StepLimit, place, inlined_at: None }],
-        }
+        })
     }
 
-    pub fn function(&mut self, index: usize) -> (Function, Vec<Origin>) {
-        let procedure = self.plan.functions[index];
-        let name = UserFuncName::user(0, index as u32);
+    /// The name of a function that has been lowered or called. That of a part is no Argus name.
+    pub fn name(&self, function: usize) -> String {
+        let Job { scope, part } = self.jobs[function];
+        let name = &self.program.names()[scope.procedure];
+        if part.is_some() { format!("{name}_part{function}") } else { name.clone() }
+    }
+
+    /// Whether as many functions can be active as there can be calls in progress, not just each once.
+    pub fn is_deep(&self) -> bool {
+        self.plan.counts_depth
+    }
+}
+
+impl Iterator for Lowerer<'_> {
+    type Item = (Function, Vec<Origin>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Job { scope, part } = *self.jobs.get(self.done)?;
+        let name = UserFuncName::user(0, self.done as u32);
+        self.done += 1;
         let mut function = Function::with_name_signature(name, signature(self.isa));
+        // Locations are stored relative to this, and one less than it would read as none.
+        function.params.ensure_base_srcloc(SourceLoc::new(0));
         let mut builder = FunctionBuilder::new(&mut function, &mut self.context);
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
@@ -85,6 +133,7 @@ impl<'a> Lowerer<'a> {
             program: self.program,
             options: self.options,
             plan: &self.plan,
+            jobs: &mut self.jobs,
             sites: &mut self.sites,
             machine: builder.block_params(entry)[0],
             builder,
@@ -94,14 +143,15 @@ impl<'a> Lowerer<'a> {
             exits: [None; 2],
             watches: Vec::new(),
             depth: None,
+            size: 0,
             known: Known::default(),
-            scope: Scope { procedure, inlined_at: None, inlined_depth: 0, loop_depth: 0 },
+            scope,
         };
         lowering.enter(entry);
-        lowering.procedure();
+        lowering.function(part);
         let Lowering { builder, origins, .. } = lowering;
         builder.finalize(self.isa.frontend_config());
-        (function, origins)
+        Some((function, origins))
     }
 }
 
@@ -115,10 +165,11 @@ pub fn signature(isa: &dyn TargetIsa) -> Signature {
 }
 
 /// The lowering of one function.
-struct Lowering<'a> {
-    program: &'a Program,
+struct Lowering<'a, 'p> {
+    program: &'p Program,
     options: Options,
     plan: &'a Plan,
+    jobs: &'a mut Vec<Job<'p>>,
     sites: &'a mut Vec<Site>,
     builder: FunctionBuilder<'a>,
     origins: Vec<Origin>,
@@ -131,49 +182,54 @@ struct Lowering<'a> {
     watches: Vec<StackSlot>,
     /// The calls in progress on entry, if there can be too many.
     depth: Option<Value>,
+    /// The nodes lowered so far.
+    size: usize,
     known: Known,
     scope: Scope,
 }
 
 /// Where in the source the lowering is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Scope {
     procedure: usize,
     inlined_at: Option<u32>,
     inlined_depth: i64,
+    /// How many of the inlined calls are the function's own.
+    unrolled: usize,
     loop_depth: usize,
 }
 
-impl Lowering<'_> {
+impl<'p> Lowering<'_, 'p> {
     fn is_optimised(&self) -> bool {
         self.options.tuning == Tuning::Optimised
     }
 
-    fn procedure(&mut self) {
+    fn function(&mut self, part: Option<&'p [Statement]>) {
         let procedure = &self.program.procedures()[self.scope.procedure];
         let heading = self.program.source().line_of(procedure.name.span.start);
         self.locate(heading);
         if self.is_optimised() {
             self.keep_busy_fields_in_registers();
         }
-        self.depth = self.plan.max_frames.is_none().then(|| self.get(DEPTH));
+        self.depth = self.plan.counts_depth.then(|| self.get(DEPTH));
         let entered_in = self.program.graph.starts_cycle[self.scope.procedure]
             .then(|| self.noting("the state on entry", Self::fingerprint));
 
-        self.statement(&procedure.body);
+        self.sequence(part.unwrap_or(slice::from_ref(&procedure.body)));
         self.locate(heading);
         self.store_registers();
         self.give("returned", 0);
         self.finish_exits(entered_in);
     }
 
-    fn statement(&mut self, statement: &Statement) {
+    fn statement(&mut self, statement: &'p Statement) {
+        self.size += 1 + statement.kind.condition().map_or(0, |each| each.shape.nodes as usize);
         let span = statement.span;
         self.locate(statement.line);
         match &statement.kind {
             StatementKind::Command(command) => self.command(*command, span),
             StatementKind::Call(name) => self.call(self.program.callee(name), span),
-            StatementKind::Block(body) => body.iter().for_each(|each| self.statement(each)),
+            StatementKind::Block(body) => self.sequence(body),
             StatementKind::Assert(condition) => {
                 self.require(Exit::Assertion, span, |this, yes, no| {
                     this.condition(condition, yes, no)
@@ -187,7 +243,12 @@ impl Lowering<'_> {
         }
     }
 
-    fn choice(&mut self, condition: &Condition, then: &Statement, otherwise: Option<&Statement>) {
+    fn choice(
+        &mut self,
+        condition: &Condition,
+        then: &'p Statement,
+        otherwise: Option<&'p Statement>,
+    ) {
         let yes = self.builder.create_block();
         let no = otherwise.map(|otherwise| (self.builder.create_block(), otherwise, false));
         let (done, known) = (self.builder.create_block(), self.known);
@@ -195,14 +256,14 @@ impl Lowering<'_> {
         for (block, arm, answer) in [(yes, then, true)].into_iter().chain(no) {
             self.enter(block);
             self.assume(known, condition, answer);
-            self.statement(arm);
+            self.sequence(slice::from_ref(arm));
             self.jump(done);
         }
         self.enter(done);
         self.known = Known::default();
     }
 
-    fn repetition(&mut self, statement: &Statement, condition: &Condition, body: &Statement) {
+    fn repetition(&mut self, statement: &Statement, condition: &Condition, body: &'p Statement) {
         let watch = self.options.guards.then(|| self.begin_watch());
         // Optimised code tests both before the loop and at its foot, which saves a jump each round.
         let head = (!self.is_optimised()).then(|| self.builder.create_block());
@@ -220,7 +281,7 @@ impl Lowering<'_> {
         }
         self.assume(Known::default(), condition, true);
         self.scope.loop_depth += 1;
-        self.statement(body);
+        self.sequence(slice::from_ref(body));
         self.scope.loop_depth -= 1;
 
         self.locate(statement.line);
@@ -234,41 +295,6 @@ impl Lowering<'_> {
         self.builder.seal_block(round);
         self.enter(done);
         self.assume(Known::default(), condition, false);
-    }
-
-    fn call(&mut self, procedure: usize, span: Span) {
-        self.guard_call(span);
-        let Some(function) = self.plan.function_of[procedure] else {
-            let (outer, inlined_at) = (self.scope, Some(self.site(Exit::Call, span)));
-            self.scope =
-                Scope { procedure, inlined_at, inlined_depth: outer.inlined_depth + 1, ..outer };
-            self.statement(&self.program.procedures()[procedure].body);
-            self.scope = outer;
-            return;
-        };
-        self.pass_depth();
-        self.store_registers();
-        let callee = self.import(function);
-        let call = self.builder.ins().call(callee, &[self.machine]);
-        self.stop_if(self.builder.inst_results(call)[0], Exit::Call, span);
-        self.load_registers();
-        self.known = Known::default();
-    }
-
-    fn import(&mut self, function: u32) -> FuncRef {
-        let builder = &mut self.builder;
-        *self.callees.entry(function).or_insert_with(|| {
-            let signature = builder.import_signature(builder.func.signature.clone());
-            let name =
-                builder.func.declare_imported_user_function(UserExternalName::new(0, function));
-            let name = ExternalName::user(name);
-            builder.import_function(ExtFuncData {
-                name,
-                signature,
-                colocated: true,
-                patchable: false,
-            })
-        })
     }
 
     /// Ends the block with branches to `yes` and `no`; `&&` and `||` skip what they need not ask.

@@ -3,59 +3,93 @@
 use argus_runtime::MAX_DEPTH;
 
 use crate::argus::Program;
+use crate::native::NativeError;
 
-/// A procedure of at most this many nodes is smaller than the code to call it.
+// All sizes are in nodes of the syntax tree.
+
+/// A procedure this small is smaller than the code to call it.
 const TINY: usize = 8;
-/// The largest procedure that is inlined, in nodes.
-const LARGEST: usize = 200;
-/// How many nodes the copies of one procedure may add to a program, unless it is tiny.
+/// The largest procedure that is inlined.
+const LARGEST_INLINED: usize = 200;
+/// How much the copies of one procedure may add to a program, unless it is tiny.
 const GROWTH: usize = 64;
+/// How many times a small procedure is inlined into itself.
+pub const UNROLLINGS: usize = 3;
+/// Cranelift's time and memory grow faster than a function does, so beyond this size code goes into
+/// further functions.
+pub const SPLIT_AT: usize = 400;
+/// What is compiled at all, so that no program takes more than seconds or hundreds of megabytes.
+const LARGEST_PROGRAM: usize = 150_000;
+const LARGEST_UNSPLIT: usize = 50_000;
 
 pub struct Plan {
-    /// The procedure of each function.
-    pub functions: Vec<usize>,
-    /// The function of each procedure that has one. Calls of the others are inlined.
+    /// The function of each procedure that has one, in source order. The others are inlined.
     pub function_of: Vec<Option<u32>>,
-    /// The most functions that can be active at once, if the calls alone bound that.
-    pub max_frames: Option<usize>,
+    /// Whether each procedure is inlined into itself.
+    pub unrolls: Vec<bool>,
+    /// Whether a run could have too many calls in progress.
+    pub counts_depth: bool,
+    /// Whether long functions are split. Not with recursion, whose stack is sized at a frame a call.
+    pub splits: bool,
 }
 
 impl Plan {
-    pub fn new(program: &Program, inline: bool) -> Self {
+    pub fn new(program: &Program, optimise: bool) -> Result<Self, NativeError> {
         let graph = &program.graph;
         let count = program.procedures().len();
-        let is_function = if inline { not_inlined(program) } else { vec![true; count] };
-        let functions: Vec<_> = (0..count).filter(|&procedure| is_function[procedure]).collect();
-        let mut function_of = vec![None; count];
-        for (function, &procedure) in functions.iter().enumerate() {
-            function_of[procedure] = Some(function as u32);
-        }
+        let own_sizes = program.procedures().iter().map(|each| each.body.shape.nodes as usize);
+        let own_sizes: Vec<_> = own_sizes.collect();
+        let sizes = match optimise {
+            true => sizes_after_inlining(program, &own_sizes),
+            false => own_sizes.into_iter().map(Some).collect(),
+        };
         let recurses = (0..count).any(|each| graph.is_reached[each] && graph.starts_cycle[each]);
-        let max_frames = (!recurses && count <= MAX_DEPTH).then_some(functions.len());
-        Self { functions, function_of, max_frames }
+        let counts_depth = recurses || count > MAX_DEPTH;
+        let splits = optimise && !counts_depth;
+
+        let sizes_of_functions = || sizes.iter().flatten().copied();
+        if sizes_of_functions().sum::<usize>() > LARGEST_PROGRAM {
+            return Err(NativeError::TooLarge(format!("{LARGEST_PROGRAM} statements and tests")));
+        } else if !splits && sizes_of_functions().any(|size| size > LARGEST_UNSPLIT) {
+            let limit = format!("{LARGEST_UNSPLIT} statements and tests in one procedure");
+            return Err(NativeError::TooLarge(limit));
+        }
+
+        let unrolls = |procedure: usize| {
+            let own_calls = graph.calls[procedure].iter().filter(|call| call.callee == procedure);
+            let is_small = sizes[procedure].is_some_and(|size| size * UNROLLINGS <= GROWTH);
+            optimise && is_small && own_calls.count() == 1
+        };
+        let mut numbers = 0..;
+        Ok(Self {
+            function_of: sizes.iter().map(|size| size.and_then(|_| numbers.next())).collect(),
+            unrolls: (0..count).map(unrolls).collect(),
+            counts_depth,
+            splits,
+        })
     }
 }
 
-/// Sizes count what has been inlined into a procedure, so the program grows linearly at worst.
-fn not_inlined(program: &Program) -> Vec<bool> {
+/// The size of each procedure that remains a function. Since a size counts what has been inlined into
+/// the procedure, the program grows linearly at worst.
+fn sizes_after_inlining(program: &Program, own_sizes: &[usize]) -> Vec<Option<usize>> {
     let graph = &program.graph;
     let reached = || graph.callees_first.iter().copied().filter(|&each| graph.is_reached[each]);
-    let count = program.procedures().len();
+    let count = own_sizes.len();
     let mut callers = vec![0; count];
     reached().flat_map(|each| &graph.calls[each]).for_each(|call| callers[call.callee] += 1);
 
-    let (mut is_function, mut inlined_size) = (vec![false; count], vec![0; count]);
+    let (mut as_function, mut when_inlined) = (vec![None; count], vec![0; count]);
     for procedure in reached() {
-        let inlined = graph.calls[procedure].iter().map(|call| inlined_size[call.callee]);
-        let size =
-            program.procedures()[procedure].body.shape.nodes as usize + inlined.sum::<usize>();
+        let inlined = graph.calls[procedure].iter().map(|call| when_inlined[call.callee]);
+        let size = own_sizes[procedure] + inlined.sum::<usize>();
         let is_small =
-            || size <= TINY || size <= LARGEST && size * (callers[procedure] - 1) <= GROWTH;
+            || size <= TINY || size <= LARGEST_INLINED && size * (callers[procedure] - 1) <= GROWTH;
         if procedure != program.main() && !graph.starts_cycle[procedure] && is_small() {
-            inlined_size[procedure] = size;
+            when_inlined[procedure] = size;
         } else {
-            is_function[procedure] = true;
+            as_function[procedure] = Some(size);
         }
     }
-    is_function
+    as_function
 }

@@ -3,16 +3,16 @@
 use argus_runtime::compiled::{DOOR_SHUT, Exit, HELD, Y_SHIFT};
 use argus_runtime::{Command, Test};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I16, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_codegen::ir::types::{I16, I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
 
 use super::Lowering;
 use super::machine::{
-    ACTIONS, BONE, BY_X, BY_Y, CELL, HEADING, OBSTACLES, SIGHT, SIGHTS, STRIDES, TABLE,
+    ACTIONS, BONE, BY_X, BY_Y, CELL, HEADING, OBSTACLES, SIGHT, SIGHTS, STRIDE, STRIDES, TABLE,
 };
 use crate::argus::Span;
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     pub(super) fn command(&mut self, command: Command, span: Span) {
         for &(test, answer, _) in command.needs() {
             if !self.known.implies(test, answer) {
@@ -23,23 +23,23 @@ impl Lowering<'_> {
             }
         }
         self.known = Default::default();
-        self.noting(command.name(), |this| match command {
-            Command::Turn => this.turn(),
-            Command::Forward => this.forward(),
+        match command {
+            Command::Turn => self.turn(),
+            Command::Forward => self.forward(),
             Command::Bark => {
-                let obstacles = this.get(OBSTACLES);
-                let toggled = this.builder.ins().bxor_imm_u(obstacles, i64::from(DOOR_SHUT));
-                this.set(OBSTACLES, toggled);
+                let obstacles = self.get(OBSTACLES);
+                let toggled = self.builder.ins().bxor_imm_u(obstacles, i64::from(DOOR_SHUT));
+                self.set(OBSTACLES, toggled);
             }
             Command::Pickup => {
-                let held = this.builder.ins().iconst(I64, HELD as i64);
-                this.set(BONE, held);
+                let held = self.builder.ins().iconst(I64, HELD as i64);
+                self.set(BONE, held);
             }
             Command::Drop => {
-                let here = this.get(CELL);
-                this.set(BONE, here);
+                let here = self.get(CELL);
+                self.set(BONE, here);
             }
-        });
+        }
         self.add(ACTIONS, 1);
     }
 
@@ -47,6 +47,12 @@ impl Lowering<'_> {
     fn turn(&mut self) {
         self.add(HEADING, 1);
         let (cell, heading) = (self.get(CELL), self.heading());
+        let address = self.element(self.machine, heading, size_of::<i64>());
+        let stride = self.noting(STRIDES.name, |this| {
+            this.builder.ins().load(I64, TABLE, address, STRIDES.offset)
+        });
+        self.set(STRIDE, stride);
+
         let x = self.builder.ins().ireduce(I16, cell);
         let x = self.builder.ins().uextend(I64, x);
         let y = self.builder.ins().ushr_imm_u(cell, i64::from(Y_SHIFT));
@@ -54,24 +60,17 @@ impl Lowering<'_> {
             let table = self.load(table, TABLE);
             let row = self.builder.ins().ishl_imm_u(coordinate, 2);
             let index = self.builder.ins().iadd(row, heading);
-            let address = self.element(table, index, size_of::<u32>());
-            self.builder.ins().uload32(TABLE, address, 0)
+            self.entry(table, index, I32)
         });
-        let index = self.builder.ins().iadd(from_x, from_y);
-        let sights = self.load(SIGHTS, TABLE);
-        let sight = self.element(sights, index, size_of::<u16>());
+        let sight = self.builder.ins().iadd(from_x, from_y);
         self.set(SIGHT, sight);
     }
 
     fn forward(&mut self) {
-        let (cell, heading) = (self.get(CELL), self.heading());
-        let address = self.element(self.machine, heading, size_of::<i64>());
-        let stride = self.noting(STRIDES.name, |this| {
-            this.builder.ins().load(I64, TABLE, address, STRIDES.offset)
-        });
+        let (cell, stride) = (self.get(CELL), self.get(STRIDE));
         let ahead = self.builder.ins().iadd(cell, stride);
         self.set(CELL, ahead);
-        self.add(SIGHT, size_of::<u16>() as i64);
+        self.add(SIGHT, 1);
     }
 
     /// Ends the block with a branch on a test.
@@ -123,8 +122,15 @@ impl Lowering<'_> {
     }
 
     fn sight(&mut self) -> Value {
-        let address = self.get(SIGHT);
-        self.builder.ins().uload16(I64, TABLE, address, 0)
+        let (sights, index) = (self.load(SIGHTS, TABLE), self.get(SIGHT));
+        self.entry(sights, index, I16)
+    }
+
+    /// An entry of a table, as a word. The optimiser treats only a plain `load` as free of effects.
+    fn entry(&mut self, table: Value, index: Value, kind: Type) -> Value {
+        let address = self.element(table, index, kind.bytes() as usize);
+        let entry = self.builder.ins().load(kind, TABLE, address, 0);
+        self.builder.ins().uextend(I64, entry)
     }
 
     fn element(&mut self, array: Value, index: Value, size: usize) -> Value {

@@ -326,6 +326,14 @@ impl Mistake<'_> {
             }
         }
         let opener = *open.last().expect("the parser is inside a block");
+        // If the block is indented, it was meant to end where that stops.
+        let is_indented = |index| indentation(index).len() > indentation(opener).len();
+        let ends_block = |&index: &usize| {
+            matches!(self.tokens[index - 1].kind, Semicolon | CloseBrace)
+                && is_indented(index - 1)
+                && !is_indented(index)
+        };
+        let before = (opener + 1..before).find(ends_block).unwrap_or(before);
         let at = Span::at(self.tokens[before - 1].span.end);
         let is_one_line =
             self.source.line_of(self.tokens[opener].span.start) == self.source.line_of(at.end);

@@ -62,13 +62,14 @@ impl Verification<'_> {
                 } else {
                     format!("all {starts} starts")
                 };
+                let plural = if self.steps == 1 { "" } else { "s" };
                 let claim = match self.exercise.goal.is_empty() {
                     true => "finishes from".into(),
                     false => format!("passes {} on", printable(&self.exercise.name, 200)),
                 };
                 let _ = writeln!(
                     text,
-                    "{style}verified{style:#}: {claim} {all}, in {} steps",
+                    "{style}verified{style:#}: {claim} {all}, in {} step{plural}",
                     self.steps
                 );
             }
