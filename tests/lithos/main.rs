@@ -1,15 +1,21 @@
 //! Tests of Lithos, a module a topic.
 
+mod argus_task;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod durability;
 mod engines;
 mod evolve;
+mod gnugo;
 mod go_rules;
+mod gtp;
 mod machine;
+mod matches;
 mod params;
+mod report;
 mod sandbox;
 mod seeds;
+mod simplify;
 mod table;
 mod terminal;

@@ -41,7 +41,8 @@ pub fn lines(lines: &[Vec<Spot>], range: Option<Range<f64>>) -> String {
     let range = range.unwrap_or(low..(high + (high - low) * 0.04).max(low + 1.0));
     svg((520, 250), |area| {
         let mut chart = frame(area).build_cartesian_2d(0..last, range)?;
-        (chart.configure_mesh().x_labels(7).y_labels(6).max_light_lines(0))
+        (chart.configure_mesh().x_labels(7).y_labels(6).max_light_lines(1))
+            .light_line_style(TRANSPARENT)
             .bold_line_style(GRID)
             .axis_style(GRID)
             .label_style(("sans-serif", 15, &INK))

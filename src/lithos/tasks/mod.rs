@@ -3,6 +3,7 @@
 //! A new one needs a variant of [`TaskName`] and of [`TaskSettings`], and any flags of its own in
 //! [`TaskFlags`]. The compiler then asks for the rest.
 
+pub mod argus;
 pub mod go;
 pub mod table;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Task;
 use super::params::Params;
+use argus::Dog;
 use go::{Go, GoPolicy, Side};
 use table::{Cases, Table};
 
@@ -24,6 +26,8 @@ pub struct TaskError(pub String);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum TaskName {
+    /// Steer the Argus dog through an exercise
+    Argus,
     /// Play Go, computing each move's coordinates from the raw board
     Go,
     /// Play Go, scoring each possible move from a few local facts
@@ -39,6 +43,9 @@ pub struct TaskFlags {
     /// What to evolve programs for [default: go]
     #[arg(long, value_enum, value_name = "NAME")]
     pub task: Option<TaskName>,
+    /// For the argus task: a built-in exercise, or an exercise file
+    #[arg(long, value_name = "NAME")]
+    pub exercise: Option<String>,
     /// The side of the Go board, from 5 to 19 [default: 19 for go, 9 for go-policy]
     #[arg(long, value_name = "N")]
     pub board: Option<usize>,
@@ -57,6 +64,7 @@ pub struct TaskFlags {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum TaskSettings {
+    Argus(argus::Choice),
     GoPolicy {
         board: usize,
     },
@@ -75,6 +83,7 @@ impl TaskFlags {
     pub fn settings(&self, stored: Option<&TaskSettings>) -> Result<TaskSettings, TaskError> {
         let name = match (self.task, stored) {
             (Some(name), _) => name,
+            (None, Some(TaskSettings::Argus(_))) => TaskName::Argus,
             (None, Some(TaskSettings::GoPolicy { .. })) => TaskName::GoPolicy,
             (None, None | Some(TaskSettings::Go { .. })) => TaskName::Go,
             (None, Some(TaskSettings::Table(_))) => TaskName::Table,
@@ -84,6 +93,10 @@ impl TaskFlags {
         let mut flags = self.clone();
         let stored_board = stored.and_then(TaskSettings::board);
         let settings = match name {
+            TaskName::Argus => TaskSettings::Argus(argus::Choice::new(
+                flags.exercise.take().as_deref(),
+                stored.and_then(TaskSettings::exercise),
+            )?),
             TaskName::GoPolicy => {
                 TaskSettings::GoPolicy { board: flags.board.take().or(stored_board).unwrap_or(9) }
             }
@@ -99,6 +112,7 @@ impl TaskFlags {
         };
         let left = [
             ("--board", flags.board.is_some()),
+            ("--exercise", flags.exercise.is_some()),
             ("--cases", flags.cases.is_some()),
             ("--target", flags.target.is_some()),
             ("--holdout", flags.holdout.is_some()),
@@ -113,6 +127,14 @@ impl TaskFlags {
 }
 
 impl TaskSettings {
+    /// The exercise, for the argus task.
+    pub fn exercise(&self) -> Option<&argus::Choice> {
+        match self {
+            Self::Argus(choice) => Some(choice),
+            _ => None,
+        }
+    }
+
     /// The side of the board, for a task that plays Go.
     pub fn board(&self) -> Option<usize> {
         match self {
@@ -132,6 +154,7 @@ impl TaskSettings {
     /// The parameters that suit this task.
     pub fn defaults(&self) -> Params {
         match self {
+            Self::Argus(_) => Dog::defaults(),
             Self::GoPolicy { .. } => GoPolicy::defaults(),
             Self::Go { .. } | Self::Custom { .. } => Params::default(),
             Self::Table(cases) => cases.defaults(),
@@ -141,6 +164,7 @@ impl TaskSettings {
     /// The task itself, for the run with these parameters and this seed.
     pub fn build(&self, params: &Params, seed: u64) -> Result<Arc<dyn Task>, TaskError> {
         Ok(match self {
+            Self::Argus(choice) => Arc::new(Dog::new(choice.exercise()?)?),
             Self::GoPolicy { board } => {
                 Arc::new(GoPolicy { side: side(*board)?, max_moves: params.max_moves })
             }
@@ -157,6 +181,7 @@ impl TaskSettings {
 impl fmt::Display for TaskSettings {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Argus(choice) => write!(formatter, "the argus task for {choice}"),
             Self::GoPolicy { board } => {
                 write!(formatter, "the go-policy task on a {board}x{board} board")
             }

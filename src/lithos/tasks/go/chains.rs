@@ -65,9 +65,9 @@ impl Chains {
         [above - 1, above + 1, below - 1, below + 1].map(|index| self.cells[index])
     }
 
-    /// Catches up with `board`, which may differ in any way. Gives the points that changed, their
-    /// neighbours, and the liberties of every chain that touches one.
-    pub fn follow(&mut self, board: &Board) -> Points {
+    /// Catches up with `board`, which may differ in any way. Gives, for each colour, the points where
+    /// a move that captures nothing may now have other features.
+    pub fn follow(&mut self, board: &Board) -> [Points; 2] {
         let mut changed = Points::NONE;
         for colour in Colour::BOTH {
             let gone = self.stones[colour as usize] - board.stones(colour);
@@ -82,14 +82,21 @@ impl Chains {
         }
 
         let empty = board.empty();
-        let mut affected = changed.grown();
-        let mut uncounted = affected & (self.stones[0] | self.stones[1]);
-        while let Some(root) = uncounted.first().and_then(|stone| self.root(stone)) {
-            let chain = &mut self.chains[usize::from(root.0)];
-            chain.liberties = chain.stones.grown() & empty;
-            chain.liberty_count = chain.liberties.len();
-            affected = affected | chain.liberties;
-            uncounted = uncounted - chain.stones;
+        let mut affected = [changed.grown(); 2];
+        for colour in Colour::BOTH {
+            let (own, enemy) = (colour as usize, colour.other() as usize);
+            let mut uncounted = changed.grown() & self.stones[own];
+            while let Some(root) = uncounted.first().and_then(|stone| self.root(stone)) {
+                let chain = &mut self.chains[usize::from(root.0)];
+                chain.liberties = chain.stones.grown() & empty;
+                let before = std::mem::replace(&mut chain.liberty_count, chain.liberties.len());
+                affected[own] = affected[own] | chain.liberties;
+                // The enemy cares only for chains that it can capture or put in atari.
+                if before.min(chain.liberty_count) <= 2 {
+                    affected[enemy] = affected[enemy] | chain.liberties;
+                }
+                uncounted = uncounted - chain.stones;
+            }
         }
         affected
     }
@@ -112,7 +119,7 @@ impl Chains {
         let mut root = point;
         self.cells[cell_index(point)] = Cell::Stone(colour, root);
         self.chains[usize::from(root.0)] =
-            Chain { stones: Points::only(point), size: 1, ..Chain::default() };
+            Chain { stones: Points::only(point), size: 1, liberty_count: 4, ..Chain::default() };
         for (neighbour, cell) in self.neighbours(point) {
             if matches!(cell, Cell::Stone(owner, _) if owner == colour)
                 && let Some(other) = self.root(neighbour).filter(|&other| other != root)
@@ -126,11 +133,13 @@ impl Chains {
     fn join(&mut self, colour: Colour, one: Point, other: Point) -> Point {
         let one_is_larger = self.filed_under(one).size > self.filed_under(other).size;
         let (root, joining) = if one_is_larger { (one, other) } else { (other, one) };
-        let Chain { stones, size, .. } = *self.filed_under(joining);
+        let Chain { stones, size, liberty_count, .. } = *self.filed_under(joining);
         stones.for_each(|stone| self.cells[cell_index(stone)] = Cell::Stone(colour, root));
         let chain = &mut self.chains[usize::from(root.0)];
         chain.stones = chain.stones | stones;
         chain.size += size;
+        // Until it is counted afresh, the chain remembers that a part was short of liberties.
+        chain.liberty_count = chain.liberty_count.min(liberty_count);
         root
     }
 }

@@ -1,7 +1,7 @@
 //! The policy task: the genome scores each candidate move, and the best is played.
 
 use super::{Board, Colour, Features, Game, Point, Side, Survey};
-use crate::lithos::params::Params;
+use crate::lithos::params::{Params, Selection};
 use crate::lithos::random::derive;
 use crate::lithos::{Format, Task, Trial};
 
@@ -17,10 +17,12 @@ impl GoPolicy {
     /// The parameters that suit this task.
     pub fn defaults() -> Params {
         Params {
-            population: 200,
-            max_size: 64,
+            population: 300,
+            max_size: 32,
             max_memory: 32,
-            max_time: 64,
+            max_time: 32,
+            // With tournament selection, one simple policy tends to take over the population.
+            selection: Selection::Lexicase,
             opponents: 10,
             past_champions: 10,
             ..Params::default()

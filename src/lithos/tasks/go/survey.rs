@@ -9,18 +9,18 @@ use super::{Board, Colour, Game, Point, Points, Side};
 pub struct Features {
     /// Liberties of the chain that the new stone would be part of.
     pub liberties: u8,
+    pub enemy_neighbours: u8,
+    pub own_neighbours: u8,
+    /// Steps along the lines to the opponent's last move, up to [`Features::FAR`].
+    pub last_move_distance: u8,
+    /// 0 on the first line.
+    pub edge_distance: u8,
     /// Enemy stones that it would capture.
     pub captured: u8,
     /// Own stones in atari that would then have two liberties or more.
     pub saved: u8,
     /// Enemy stones that it would put in atari.
     pub put_in_atari: u8,
-    pub enemy_neighbours: u8,
-    pub own_neighbours: u8,
-    /// 0 on the first line.
-    pub edge_distance: u8,
-    /// Steps along the lines to the opponent's last move, up to [`Features::FAR`].
-    pub last_move_distance: u8,
 }
 
 impl Features {
@@ -29,7 +29,8 @@ impl Features {
     /// The distance of anything further, and of a pass.
     pub const FAR: u8 = 4;
 
-    /// A genome's input. The first word is the top of its stack.
+    /// A genome's input. The first word is the top of its stack, and the easiest to use, so those
+    /// that are nearly always 0 come last.
     #[inline]
     pub fn words(self) -> [i32; Self::WORDS] {
         self.bytes().map(i32::from)
@@ -44,13 +45,13 @@ impl Features {
     fn bytes(self) -> [u8; Self::WORDS] {
         [
             self.liberties,
+            self.enemy_neighbours,
+            self.own_neighbours,
+            self.last_move_distance,
+            self.edge_distance,
             self.captured,
             self.saved,
             self.put_in_atari,
-            self.enemy_neighbours,
-            self.own_neighbours,
-            self.edge_distance,
-            self.last_move_distance,
         ]
     }
 }
@@ -104,8 +105,9 @@ impl Survey {
         if board.side() != self.side {
             *self = Self::new(board.side());
         }
-        let affected = self.chains.follow(board);
-        self.views.iter_mut().for_each(|view| view.stale = view.stale | affected);
+        for (view, affected) in self.views.iter_mut().zip(self.chains.follow(board)) {
+            view.stale = view.stale | affected;
+        }
 
         let view = &mut self.views[colour as usize];
         let stale = std::mem::take(&mut view.stale);

@@ -1,0 +1,174 @@
+//! The Argus task: the genome is the dog's brain, and picks each command from the world's tests.
+
+mod map;
+mod program;
+
+use std::fmt;
+
+use argus_runtime::{Command, Senses, Test};
+use serde::{Deserialize, Serialize};
+
+use self::map::{MAX_STATES, Map};
+use super::TaskError;
+use crate::argus::world_file::read_file;
+use crate::argus::{Exercise, Source};
+use crate::lithos::params::{Params, Selection};
+use crate::lithos::{Format, Task, Trial};
+
+/// The genome's input: -1 for each test that holds, else 0. Those that commands depend on come first.
+#[rustfmt::skip]
+pub const TESTS: [Test; 16] = [
+    Test::IsClear, Test::AtDoor, Test::HasBone, Test::AtBone, Test::IsInside,
+    Test::AtX1, Test::AtY1, Test::AtX2, Test::AtY2, Test::AtX3, Test::AtY3, Test::AtX4,
+    Test::FacingNorth, Test::FacingEast, Test::FacingSouth, Test::FacingWest,
+];
+
+/// A command, or `None` to stop.
+type Decision = Option<Command>;
+
+/// Which exercise a run is for, as `data` stores it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    name: String,
+    /// The contents of its file, unless it is built in.
+    text: Option<String>,
+}
+
+impl Choice {
+    /// The exercise that `--exercise` names, or else the one of the run that is resumed.
+    pub fn new(name: Option<&str>, stored: Option<&Self>) -> Result<Self, TaskError> {
+        let Some(name) = name else {
+            let names = Exercise::names().collect::<Vec<_>>().join(", ");
+            let missing =
+                || TaskError(format!("the argus task needs --exercise: a file, or one of {names}"));
+            return stored.cloned().ok_or_else(missing);
+        };
+        let text = match Exercise::built_in(name) {
+            Some(_) => None,
+            None => {
+                Exercise::find(name).map_err(|error| TaskError(error.to_string()))?;
+                let source =
+                    read_file(name.as_ref()).map_err(|error| TaskError(error.to_string()))?;
+                Some(source.text().into())
+            }
+        };
+        // The same file may go by another path.
+        let same = stored.filter(|stored| text.is_some() && stored.text == text);
+        Ok(same.cloned().unwrap_or(Self { name: name.into(), text }))
+    }
+
+    pub fn exercise(&self) -> Result<Exercise, TaskError> {
+        let parse = |text: &String| Exercise::parse(&Source::new(&self.name, text)).ok();
+        (self.text.as_ref().map_or_else(|| Exercise::built_in(&self.name), parse))
+            .ok_or_else(|| TaskError(format!("this release cannot read {self}")))
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "the exercise {}", self.name.escape_debug())?;
+        let checksum = self.text.as_ref().map(|text| crc32fast::hash(text.as_bytes()));
+        checksum.map_or(Ok(()), |checksum| write!(formatter, " (checksum {checksum:08x})"))
+    }
+}
+
+/// An exercise as a task. A case is all of its starts that look alike to the dog.
+pub struct Dog {
+    exercise: Exercise,
+    map: Map,
+    cases: Vec<Vec<(usize, u32)>>,
+}
+
+impl Dog {
+    pub fn new(exercise: Exercise) -> Result<Self, TaskError> {
+        let too_large = || {
+            TaskError(format!(
+                "in {} a dog can reach more states than the limit of {MAX_STATES}",
+                exercise.name
+            ))
+        };
+        let map = Map::new(&exercise).ok_or_else(too_large)?;
+        let mut cases = vec![Vec::new(); map.senses.len()];
+        map.starts.iter().for_each(|&start| cases[map.nodes[start.1 as usize].senses].push(start));
+        cases.retain(|starts| !starts.is_empty());
+        Ok(Self { exercise, map, cases })
+    }
+
+    /// The parameters that suit this task.
+    pub fn defaults() -> Params {
+        Params {
+            population: 1000,
+            max_size: 100,
+            max_memory: 32,
+            max_time: 100,
+            selection: Selection::Lexicase,
+            ..Params::default()
+        }
+    }
+
+    /// The points of the genome in seat 0 over `starts`, and its decision on each of the map's
+    /// senses that it met.
+    fn run(&self, starts: &[(usize, u32)], trial: &mut Trial) -> (i64, Vec<Option<Decision>>) {
+        let mut table = vec![None; self.map.senses.len()];
+        let mut brain = |senses: usize| {
+            *table[senses].get_or_insert_with(|| decide(trial, self.map.senses[senses]))
+        };
+        (starts.iter().map(|&start| self.score(start, &mut brain)).sum(), table)
+    }
+
+    /// 0 for a run that passes. Any other loses a point, and its distance from the goal both at its
+    /// nearest and at its end.
+    fn score(&self, (world, start): (usize, u32), mut brain: impl FnMut(usize) -> Decision) -> i64 {
+        let world = self.exercise.worlds().nth(world).expect("the map is of these worlds");
+        let mut node = &self.map.nodes[start as usize];
+        let mut judge = self.exercise.judge(world, node.state);
+        let mut nearest = node.distance;
+        // A brain has no memory, so to meet a state again is to loop for ever. This is Brent's check.
+        let (mut marked, mut actions) = (start, 0_u32);
+        let stopped = loop {
+            let Some(command) = brain(node.senses) else { break true };
+            let Some(next) = node.next[command as usize].filter(|&next| next != marked) else {
+                break false;
+            };
+            actions += 1;
+            if actions.is_power_of_two() {
+                marked = next;
+            }
+            node = &self.map.nodes[next as usize];
+            judge.observe(node.state);
+            nearest = nearest.min(node.distance);
+        };
+        let passed = stopped && judge.first_miss().is_none();
+        if passed { 0 } else { -1 - i64::from(nearest) - i64::from(node.distance) }
+    }
+}
+
+/// The output modulo 6 numbers the commands, and 5 is stop. Every run has key 0.
+fn decide(trial: &mut Trial, senses: Senses) -> Decision {
+    let input = TESTS.map(|test| -i32::from(senses.holds(test)));
+    Command::ALL.get(trial.run(0, &input, 0).top.rem_euclid(6) as usize).copied()
+}
+
+impl Task for Dog {
+    fn format(&self) -> Format {
+        Format::Cases(self.cases.len())
+    }
+
+    fn input_words(&self) -> usize {
+        TESTS.len()
+    }
+
+    fn play(&self, trial: &mut Trial) -> [i64; 2] {
+        [self.run(&self.cases[trial.case], trial).0, 0]
+    }
+
+    fn pass_mark(&self) -> Option<i64> {
+        Some(0)
+    }
+
+    /// The brain as an Argus program, which acts the same from every start.
+    fn picture(&self, trial: &mut Trial) -> String {
+        let table = self.map.senses.iter().zip(self.run(&self.map.starts, trial).1);
+        program::print(&table.filter_map(|(&senses, met)| Some((senses, met?))).collect::<Vec<_>>())
+    }
+}
