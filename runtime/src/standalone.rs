@@ -100,7 +100,7 @@ fn read_world(path: &str) -> Result<Start, Invalid> {
         let limit = Start::FILE_LIMIT;
         return Err(Invalid(format!("{path} is larger than the limit of {limit} bytes")));
     }
-    let text = String::from_utf8_lossy(&bytes);
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
     let mut lines = (text.trim_start_matches('\u{feff}').lines().zip(1..))
         .map(|(line, number)| (line.split('#').next().unwrap_or(line).trim(), number))
         .filter(|&(line, _)| !line.is_empty() && line != "[start]");

@@ -37,7 +37,7 @@ impl Jit {
         Ok(Self::with_builder(builder))
     }
 
-    pub fn with_builder(builder: JITBuilder) -> Self {
+    fn with_builder(builder: JITBuilder) -> Self {
         Self(ManuallyDrop::new(JITModule::new(builder)))
     }
 

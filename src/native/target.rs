@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable, Flags};
-use target_lexicon::Triple;
+use target_lexicon::{Aarch64Architecture, Architecture, PointerWidth, Triple};
 
 use super::NativeError;
 
@@ -43,6 +43,12 @@ pub fn object_isa(target: Option<&str>, tuning: Tuning) -> Result<OwnedTargetIsa
         None => NativeError::UnsupportedHost(reason.to_string()),
     };
     let triple = target.map_or(Ok(Triple::host()), str::parse).map_err(|e| unsupported(&e))?;
+    // Cranelift takes these for their 64-bit, little-endian kin, and fails later or panics.
+    if triple.pointer_width() != Ok(PointerWidth::U64)
+        || triple.architecture == Architecture::Aarch64(Aarch64Architecture::Aarch64be)
+    {
+        return Err(unsupported(&"Cranelift has no back end for it"));
+    }
     (isa::lookup(triple).map_err(|error| unsupported(&error))?)
         .finish(flags(tuning, true))
         .map_err(|error| unsupported(&error))

@@ -43,7 +43,13 @@ fn each_target() {
         insta::assert_snapshot!(target, listing(target));
     }
     assert_eq!(listing("aarch64"), listing("aarch64-unknown-linux-gnu"));
-    for target in ["mips-unknown-linux-gnu", "i686-unknown-linux-gnu", "pentium"] {
+    for target in [
+        "mips-unknown-linux-gnu",
+        "i686-unknown-linux-gnu",
+        "aarch64_be",
+        "aarch64-unknown-linux-gnu_ilp32",
+        "pentium",
+    ] {
         folder
             .argusc(&format!("dump p.argus --emit asm --target {target}"))
             .is_refused("try one of x86_64");

@@ -23,7 +23,9 @@ fn nested(depth: usize) -> [String; 6] {
 
 #[test]
 fn nesting_past_the_limit_is_refused() {
-    for text in nested(100_000) {
+    let unclosed =
+        ["{", "if ("].map(|opener| format!("procedure main {{ {opener}{}", "(".repeat(100_000)));
+    for text in nested(100_000).into_iter().chain(unclosed) {
         Folder::with_program(text)
             .argusc("run p.argus")
             .is_refused("nested more than 1000 levels deep");
@@ -44,13 +46,6 @@ fn nesting_up_to_the_limit_works() {
         assert_eq!(verify(&program, &Exercise::built_in("corner").unwrap()).passed, 0);
         assert!(dump::ast(&program).lines.len() > 990);
     }
-}
-
-#[test]
-fn parentheses_alone_make_no_depth() {
-    let text =
-        format!("procedure main {{ assert({}true{}); }}", "(".repeat(100_000), ")".repeat(100_000));
-    Folder::with_program(text).argusc("run p.argus").exits(0);
 }
 
 fn chain(length: usize, calls: usize, last: &str) -> String {

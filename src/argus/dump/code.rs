@@ -61,8 +61,11 @@ pub fn control_flow(
             lowered.list_block(&mut contents, program.source(), block, &mut 0);
             let line = contents.lines.iter().find_map(|line| line.source_line);
             let label: String = contents.render(false).lines().map(graphviz_line).collect();
-            let style =
-                if function.layout.is_cold(block) { ", color=gray, fontcolor=gray" } else { "" };
+            let style = if function.layout.is_cold(block) {
+                ", color=gray50, fontcolor=gray40"
+            } else {
+                ""
+            };
             graph.push(
                 LineKind::Code,
                 format!("    {name}_{block} [label=\"{label}\"{style}];"),

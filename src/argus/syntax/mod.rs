@@ -33,6 +33,9 @@ pub fn parse(source: &Source) -> (Option<Vec<Procedure>>, Vec<Diagnostic>) {
     }
     let mut errors = Vec::new();
     let mut tokens = spelling::mended_tokens(source, &mut errors);
+    if let Err(too_deep) = check_brackets(&tokens) {
+        return (None, vec![too_deep.into()]);
+    }
     let (mut is_whole, mut parsed) = (true, 0);
     while errors.len() < MAX_DIAGNOSTICS && parsed < PATIENCE && (is_whole || !tokens.is_empty()) {
         let (error, at) = match feed(&tokens, |t| grammar::ProgramParser::new().parse(source, t)) {
@@ -90,6 +93,25 @@ fn feed<T>(
     })
 }
 
+/// The grammar measures a node only once it is complete, and by then millions of open brackets would
+/// have filled memory.
+fn check_brackets(tokens: &[Token]) -> Result<(), TooDeep> {
+    let (mut open, mut nots) = (0u32, 0);
+    for token in tokens {
+        nots = if token.kind == TokenKind::Not { nots + 1 } else { 0 };
+        open = match token.kind {
+            TokenKind::Procedure => 0,
+            TokenKind::OpenBrace | TokenKind::OpenParen => open + 1,
+            TokenKind::CloseBrace | TokenKind::CloseParen => open.saturating_sub(1),
+            _ => open,
+        };
+        if open + nots > MAX_NESTING {
+            return Err(TooDeep(token.span));
+        }
+    }
+    Ok(())
+}
+
 fn not_a_program(text: &str) -> Option<String> {
     if text.len() as u64 > MAX_SOURCE_BYTES {
         Some(format!("the program is larger than the limit of {MAX_SOURCE_BYTES} bytes"))
@@ -103,7 +125,7 @@ fn not_a_program(text: &str) -> Option<String> {
 impl From<TooDeep> for Diagnostic {
     fn from(TooDeep(span): TooDeep) -> Self {
         Self::error(span, format!("this is nested more than {MAX_NESTING} levels deep")).help(
-            "each block, `if`, `else if`, `while`, `!`, `&&` and `||` is a level; \
+            "each block, `if`, `else if`, `while`, `(`, `!`, `&&` and `||` is a level; \
              move some of them into a procedure",
         )
     }

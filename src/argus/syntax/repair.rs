@@ -12,6 +12,9 @@ use super::spelling::{capitalised, closest, did_you_mean, tests};
 use crate::argus::diagnostic::quoted;
 use crate::argus::{Diagnostic, Span};
 
+/// Indentation is measured for every brace, so it is not followed along a line of any length.
+const DEEPEST_INDENTATION: usize = 200;
+
 impl Mistake<'_> {
     pub fn explain(&self) -> Repair {
         let (wanted, repair) = match () {
@@ -309,6 +312,7 @@ impl Mistake<'_> {
         let indentation = |index: usize| {
             let line = self.source.line_span(self.source.line_of(self.tokens[index].span.start));
             let text = self.source.slice(line);
+            let text = &text[..text.floor_char_boundary(DEEPEST_INDENTATION)];
             &text[..text.len() - text.trim_start_matches([' ', '\t']).len()]
         };
         let (mut open, mut before) = (Vec::new(), self.at);
