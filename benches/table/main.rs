@@ -9,7 +9,7 @@ use argus_lithos::lithos::Format;
 use argus_lithos::lithos::folder::RunFolder;
 use argus_lithos::lithos::statistics::quartiles;
 
-const SEEDS: std::ops::RangeInclusive<u64> = 1..=9;
+const SEEDS: std::ops::RangeInclusive<u64> = 101..=109;
 /// When either side gives up.
 const SECONDS: f64 = 10.0;
 

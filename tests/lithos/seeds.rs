@@ -28,7 +28,7 @@ fn each_run_is_what_its_seed_gives_alone() {
 fn the_summary_gives_the_success_rate() {
     let sandbox = Sandbox::new();
     sandbox.write("t.csv", "x,y\n2,3\n7,8\n");
-    let run = "evolve --task table --cases t.csv --seeds 1..4 --population 60 --quiet";
+    let run = "evolve --task table --cases t.csv --seeds 1..4 --init empty --population 60 --quiet";
     assert!(
         sandbox
             .ok(&format!("{run} --generations 1"))

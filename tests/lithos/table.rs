@@ -52,7 +52,7 @@ fn held_out_rows_are_reported_and_never_selected_on() {
     // Echoing is right on every row but one, so a run is solved just when its seed holds that one out.
     let sandbox = Sandbox::new();
     sandbox.write("t.csv", "x,y\n2,2\n3,3\n4,4\n5,9\n");
-    sandbox.ok("evolve --task table --cases t.csv --holdout 0.25 --seeds 1..12 --generations 1 --population 2");
+    sandbox.ok("evolve --task table --cases t.csv --holdout 0.25 --seeds 1..12 --generations 1 --population 2 --init empty");
     let runs = RunFolder::new(sandbox.path("")).seed_runs().unwrap();
     let result = |(_, run): &(u64, RunFolder)| {
         let row = run.log().unwrap()[0];

@@ -121,6 +121,14 @@ fn any_key_exits_at_any_size_even_when_paused() {
 }
 
 #[test]
+fn a_small_terminal_still_has_its_curves() {
+    let terminal = Terminal::start(10, 60, &[]);
+    ["Territory", "Score", "Size", "Diversity"]
+        .into_iter()
+        .for_each(|text| terminal.wait_for(text));
+}
+
+#[test]
 fn signals_restore_the_terminal() {
     for name in ["INT", "TERM", "HUP"] {
         let terminal = Terminal::start(24, 80, &[]);

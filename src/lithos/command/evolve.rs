@@ -38,7 +38,7 @@ pub struct Args {
     /// Start from the genomes in a genome or population file
     #[arg(long, value_name = "FILE", conflicts_with = "init")]
     pub(super) from: Option<PathBuf>,
-    /// The first generation [default: empty]
+    /// The first generation [default: random for table, and otherwise empty]
     #[arg(long, value_enum, value_name = "KIND")]
     pub(super) init: Option<Init>,
     /// Print plain lines, even on a terminal

@@ -106,7 +106,8 @@ fn fresh(seed: u64, file: Overrides, args: &Args, source: &TaskSource) -> Result
             format!("--from gives {count} genomes, but Population is only {population}").into()
         );
     }
-    if args.init == Some(Init::Random) {
+    if args.from.is_none() && args.init.map_or(task.starts_at_random(), |init| init == Init::Random)
+    {
         state.population = random_population(&params, seed);
     }
     state.fit(&params)?;

@@ -161,6 +161,11 @@ impl TaskSettings {
         }
     }
 
+    /// Whether this task's first generation is best made of random genomes, and not of empty ones.
+    pub fn starts_at_random(&self) -> bool {
+        matches!(self, Self::Table(_))
+    }
+
     /// The task itself, for the run with these parameters and this seed.
     pub fn build(&self, params: &Params, seed: u64) -> Result<Arc<dyn Task>, TaskError> {
         Ok(match self {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
-use ratatui::style::{Color, Style, Stylize};
+use ratatui::style::{Color, Stylize};
 use ratatui::symbols::Marker;
 use ratatui::text::{Line, Text};
-use ratatui::widgets::{Axis, Block, Chart, Dataset, GraphType, LineGauge};
+use ratatui::widgets::{Axis, Block, Chart, Dataset, GraphType, LineGauge, Sparkline};
 
 use crate::lithos::command::evolve::{Args, figures};
 use crate::lithos::{Control, Generation, Row};
@@ -20,6 +20,18 @@ const MOST_ROWS: usize = 1024;
 const PACE_WINDOW: Duration = Duration::from_secs(30);
 const NARROWEST_CHART: u16 = 24;
 const LOWEST_CHART: u16 = 4;
+
+struct Curve {
+    name: &'static str,
+    colour: Color,
+    value: fn(&Row) -> f64,
+}
+
+const CURVES: [Curve; 3] = [
+    Curve { name: "Score", colour: Color::Green, value: |row| row.score as f64 },
+    Curve { name: "Size", colour: Color::Cyan, value: |row| row.complexity as f64 },
+    Curve { name: "Diversity", colour: Color::Magenta, value: |row| row.diversity as f64 },
+];
 
 pub struct View {
     title: String,
@@ -79,30 +91,33 @@ impl View {
     }
 
     pub fn draw(&mut self, frame: &mut Frame, control: &Control) {
-        let mut heading = vec![Line::from(self.title.clone()).bold()];
-        heading.push(self.latest.as_ref().map(figures).unwrap_or_default().into());
-        heading.push(self.pace(control).into());
-        let spare_lines = frame.area().height.saturating_sub(5).min(3).into();
-        heading
-            .extend(self.notes.iter().take(spare_lines).map(|note| Line::from(note.clone()).dim()));
-        let [top, middle, bottom] =
-            Layout::vertical([Length(heading.len() as u16), Fill(1), Length(1)])
-                .areas(frame.area());
-        frame.render_widget(Text::from(heading), top);
+        let pace = self.pace(control);
+        let mut heading = Text::from(Line::from(vec![self.title.as_str().bold(), pace.into()]));
+        heading.push_line(self.latest.as_ref().map(figures).unwrap_or_default());
+        // The notes are also on the ordinary screen, so they give way to the picture.
+        let spare =
+            usize::from(frame.area().height).saturating_sub(4 + self.picture.lines().count());
+        heading.extend(self.notes.iter().take(spare.min(4)).map(|note| note.as_str().dim()));
+        let rows = [Length(heading.height() as u16), Fill(1), Length(1)];
+        let [top, middle, bottom] = Layout::vertical(rows).areas(frame.area());
+        frame.render_widget(heading, top);
         self.draw_middle(frame, middle);
 
         let keys = match control.is_paused() {
-            true => "PAUSED. Space resumes, other keys save and exit",
+            true => "PAUSED: Space resumes, other keys exit",
             false => "Space pauses, other keys save and exit",
         };
         let [left, right] =
             Layout::horizontal([Length(keys.len() as u16 + 2), Fill(1)]).areas(bottom);
         frame.render_widget(keys, left);
-        let progress = LineGauge::default().ratio(f64::from(control.percent()) / 100.0);
+        let end = self.end.map(|end| format!(" of {end}")).unwrap_or_default();
+        let progress = LineGauge::default()
+            .label(format!("playing {}{end}: {:2}%", self.generation, control.percent()))
+            .ratio(f64::from(control.percent()) / 100.0);
         frame.render_widget(progress.filled_symbol("█").filled_style(Color::Green), right);
     }
 
-    /// The generation in play, the generations a minute, and the time left if there is an end.
+    /// The generations a minute, and the time left if there is an end.
     fn pace(&mut self, control: &Control) -> String {
         let now = Instant::now();
         let played = self.generation as f64 + f64::from(control.percent()) / 100.0;
@@ -112,9 +127,8 @@ impl View {
         let per_second =
             (played > played_then).then(|| (played - played_then) / (now - then).as_secs_f64());
 
-        let mut text = format!("playing generation {}", self.generation);
-        text.extend(self.end.map(|end| format!(" of {end}")));
-        text.extend(per_second.map(|rate| format!(", {:.1} a minute", rate * 60.0)));
+        let mut text =
+            per_second.map(|rate| format!(", {:.1} a minute", rate * 60.0)).unwrap_or_default();
         let to_end =
             self.end.zip(per_second).map(|(end, rate)| ((end as f64 - played) / rate) as u64);
         let to_deadline = self.deadline.map(|deadline| (deadline - now).as_secs());
@@ -123,52 +137,63 @@ impl View {
         text
     }
 
-    /// The picture comes first. The curves go beside it or below it, wherever there is more room.
+    /// The curves go beside the picture or below it, wherever there is more room, or else on one line.
     fn draw_middle(&self, frame: &mut Frame, area: Rect) {
         let picture = Text::raw(&self.picture);
         let [_, beside] =
             Layout::horizontal([Length(picture.width() as u16 + 2), Fill(1)]).areas(area);
         let [_, below] = Layout::vertical([Length(picture.height() as u16), Fill(1)]).areas(area);
-        frame.render_widget(picture, area);
-        let choices = [
-            Layout::vertical([Fill(1); 3]).areas(beside),
-            Layout::horizontal([Fill(1); 3]).spacing(1).areas(below),
-        ];
+        let across = Layout::horizontal([Fill(1); 3]).spacing(1);
+        let choices = [Layout::vertical([Fill(1); 3]).areas(beside), across.areas(below)];
         let fits = |[chart, ..]: &[Rect; 3]| {
             chart.width >= NARROWEST_CHART && chart.height >= LOWEST_CHART
         };
-        if let Some([score, size, diversity]) =
-            choices.into_iter().filter(fits).max_by_key(|charts| charts[0].area())
+        if let Some(charts) = choices.into_iter().filter(fits).max_by_key(|charts| charts[0].area())
         {
-            self.draw_curve(frame, score, "Score", Color::Green, |row| row.score as f64);
-            self.draw_curve(frame, size, "Size", Color::Cyan, |row| row.complexity as f64);
-            self.draw_curve(frame, diversity, "Diversity", Color::Magenta, |row| {
-                row.diversity as f64
-            });
+            frame.render_widget(picture, area);
+            CURVES.iter().zip(charts).for_each(|(curve, area)| self.draw_chart(frame, area, curve));
+        } else {
+            let [above, line] = Layout::vertical([Fill(1), Length(1)]).areas(area);
+            frame.render_widget(picture, above);
+            let strips: [Rect; 3] = across.areas(line);
+            CURVES.iter().zip(strips).for_each(|(curve, area)| self.draw_strip(frame, area, curve));
         }
     }
 
-    fn draw_curve(
-        &self,
-        frame: &mut Frame,
-        area: Rect,
-        name: &str,
-        colour: Color,
-        value: fn(&Row) -> f64,
-    ) {
+    fn points(&self, curve: &Curve) -> Vec<(f64, f64)> {
         let rows = self.rows.iter().chain(&self.latest);
-        let points: Vec<_> = rows.map(|row| (row.generation as f64, value(row))).collect();
-        let bounds = |coordinate: fn(&(f64, f64)) -> f64| {
-            let low = points.iter().map(coordinate).reduce(f64::min).unwrap_or(0.0);
-            [low, points.iter().map(coordinate).fold(low + 1.0, f64::max)]
-        };
-        let (across, up) = (bounds(|point| point.0), bounds(|point| point.1));
-        let curve =
+        rows.map(|row| (row.generation as f64, (curve.value)(row))).collect()
+    }
+
+    fn draw_chart(&self, frame: &mut Frame, area: Rect, curve: &Curve) {
+        let points = self.points(curve);
+        let across = bounds(points.iter().map(|point| point.0));
+        let up = bounds(points.iter().map(|point| point.1));
+        let line =
             Dataset::default().data(&points).marker(Marker::Braille).graph_type(GraphType::Line);
-        let chart = Chart::new(vec![curve.style(colour)])
-            .block(Block::new().title(name).title_style(Style::new().bold()))
+        let chart = Chart::new(vec![line.style(curve.colour)])
+            .block(Block::new().title(curve.name.bold()))
             .x_axis(Axis::default().bounds(across))
             .y_axis(Axis::default().bounds(up).labels(up.map(|bound| format!("{bound:>4}"))));
         frame.render_widget(chart, area);
     }
+
+    fn draw_strip(&self, frame: &mut Frame, area: Rect, curve: &Curve) {
+        let [label, strip] =
+            Layout::horizontal([Length(curve.name.len() as u16 + 1), Fill(1)]).areas(area);
+        let points = self.points(curve);
+        let every = points.len().div_ceil(strip.width.max(1).into()).max(1);
+        let values = points.iter().step_by(every).map(|point| point.1);
+        let [low, high] = bounds(values.clone());
+        // A bar has eight heights.
+        let bars = values.map(|value| 1 + (7.0 * (value - low) / (high - low)) as u64);
+        frame.render_widget(curve.name.bold(), label);
+        frame.render_widget(Sparkline::default().data(bars).max(8).style(curve.colour), strip);
+    }
+}
+
+/// The least and the greatest value, at least 1 apart.
+fn bounds(values: impl Iterator<Item = f64> + Clone) -> [f64; 2] {
+    let low = values.clone().reduce(f64::min).unwrap_or(0.0);
+    [low, values.fold(low + 1.0, f64::max)]
 }

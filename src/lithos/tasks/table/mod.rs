@@ -123,11 +123,13 @@ impl Cases {
     }
 
     pub(super) fn defaults(&self) -> Params {
+        // Little room to bloat in makes the search both quicker and surer.
+        let inputs = self.columns.len().saturating_sub(1) as u32;
         Params {
             population: (MAX_LEXICASE_RESULTS / self.rows().len().max(1) as u64).min(1000) as u32,
-            max_size: 50,
-            max_memory: self.columns.len() as u32 + 15,
-            max_time: 100,
+            max_size: inputs + 24,
+            max_memory: inputs + 16,
+            max_time: inputs + 40,
             autosave_frequency: 1000,
             selection: Selection::Lexicase,
             ..Params::default()

@@ -49,7 +49,7 @@ impl<'a> Sheet<'a> {
             } else if filled > names.len() {
                 let (cell, named) = (excerpt(&record[filled - 1]), names.len());
                 fail(format!(
-                    "column {filled} holds `{cell}`, but the first row names only {named}"
+                    "column {filled} holds `{cell}`, but the first row names only {named}; it must name every column, with no title above it"
                 ))?;
             } else if offsets.len() == MAX_ROWS || cells.len() + names.len() > MAX_CELLS {
                 fail(format!("a table has at most {MAX_ROWS} rows and {MAX_CELLS} cells"))?;
