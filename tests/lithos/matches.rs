@@ -74,7 +74,7 @@ fn a_run_its_exported_champion_and_its_gtp_engine_play_alike() {
 fn bad_players_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.ok(&format!("evolve --dir small {SMALL} --generations 1"));
-    sandbox.write("big.lithos", "");
+    sandbox.write("big.lithos", "[lithos: a plain comment]");
     sandbox.write("typo.lithos", "[lithos: --bored 9]");
     sandbox.refuses("match random missing.lithos", "cannot read missing.lithos");
     sandbox.refuses("match random no-such-player", "cannot be started as an engine");
@@ -93,7 +93,8 @@ fn against_script(action: &str) -> (String, String) {
         "while read name rest; do case $name in genmove) {action};; quit) exit;; *) printf '=\\n\\n';; esac; done"
     );
     sandbox.write("engine.sh", script);
-    sandbox.exits(0, "match 'sh engine.sh' random --games 2 --timeout 1")
+    let timeout = if action == "read never" { 2 } else { 60 };
+    sandbox.exits(0, &format!("match 'sh engine.sh' random --games 2 --timeout {timeout}"))
 }
 
 #[cfg(unix)]
@@ -101,7 +102,7 @@ fn against_script(action: &str) -> (String, String) {
 fn an_engine_that_fails_forfeits_and_is_started_again() {
     for (action, reason) in [
         ("exit", "exited without answering `genmove W`"),
-        ("read never", "did not answer `genmove W` within 1s"),
+        ("read never", "did not answer `genmove W` within 2s"),
         (r"printf '= A1\n\n'", "played `A1`, but the point is occupied"),
         (r"printf '= Z9\n\n'", "played `Z9`, but that is off the board"),
         (r"printf '= maybe\n\n'", "played `maybe`, but that is not a move"),

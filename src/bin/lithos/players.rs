@@ -70,7 +70,8 @@ fn read_with_header(path: &Path) -> Result<(Genome, GenomeFlags), Failure> {
     let text = read_text(path, MAX_FILE_BYTES)?;
     let genome = text.parse().map_err(|error| FileError::Syntax { path: path.into(), error })?;
     let comment = text.split_once(HEADER).and_then(|(_, rest)| rest.split_once(']'));
-    let words = comment.map_or("", |(flags, _)| flags).split_whitespace();
+    let flags = comment.map(|(flags, _)| flags).filter(|flags| flags.trim_start().starts_with('-'));
+    let words = flags.unwrap_or_default().split_whitespace();
     let header =
         GenomeFlags::try_parse_from(["lithos"].into_iter().chain(words)).map_err(|error| {
             let message = error.to_string();

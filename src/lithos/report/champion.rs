@@ -13,6 +13,8 @@ use crate::lithos::{Format, Outcome, Task, Trial};
 
 /// The most cases in which the champion's instructions are counted.
 const COUNTED_CASES: usize = 2000;
+/// A listing is split into columns only when it has more lines than this.
+const SHORTEST_COLUMN: usize = 20;
 
 pub fn champion(study: &Study, of: &str) -> String {
     let run = study.best();
@@ -103,9 +105,7 @@ fn listing(engine: &Engine, counts: Option<(String, Vec<u64>)>) -> String {
         Some(0) => format!("<div class=idle>{}</div>", escape(line)),
         Some(count) => format!("<div>{} <small>{count}</small></div>", escape(line)),
     };
-    figure(
-        "Listing",
-        &note,
-        &format!("<div class=listing>{}</div>", lines.iter().map(row).collect::<String>()),
-    )
+    let (rows, columns) =
+        (lines.iter().map(row).collect::<String>(), lines.len().div_ceil(SHORTEST_COLUMN));
+    figure("Listing", &note, &format!("<div class=listing style=--columns:{columns}>{rows}</div>"))
 }

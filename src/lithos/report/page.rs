@@ -116,9 +116,9 @@ fn overview(studies: &[Study]) -> String {
         parameters += &row(name, values.into_iter().map(mark));
     }
     let titled = |title: &str, rows| table([title.into()].into_iter().chain(keys(studies)), rows);
-    let layout = if studies.len() <= 2 { "pairs" } else { "stacked" };
+    let layout = if studies.len() <= 2 { " class=pairs" } else { "" };
     let (results, parameters) = (titled("Result", &results), titled("Parameter", &parameters));
-    format!("<div class={layout}>{results}{parameters}</div>\n")
+    format!("<div{layout}>{results}{parameters}</div>\n")
 }
 
 fn solved(study: &Study) -> String {
