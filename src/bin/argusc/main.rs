@@ -7,6 +7,7 @@ mod grade;
 mod options;
 mod output;
 mod run;
+mod serve;
 mod verify;
 
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ Examples:
   argusc run walk.argus                        Run it and draw the world
   argusc verify walk.argus --exercise corner   Prove that it solves an exercise
   argusc dump walk.argus --emit asm            See its machine code
+  argusc serve walk.argus                      Step through it in a browser
 
 Exit status: 0 finished or verified; 1 any other outcome; 2 a compile error, bad option or bad file."
 )]
@@ -46,6 +48,7 @@ enum Command {
     Verify(verify::Args),
     Exercises(exercises::Args),
     Grade(grade::Args),
+    Serve(serve::Args),
     /// Print a script that teaches a shell to complete argusc's commands
     #[command(after_help = "Example:\n  source <(argusc completions bash)")]
     Completions {
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Command::Verify(args) => verify::main(args),
         Command::Exercises(args) => exercises::main(args),
         Command::Grade(args) => grade::main(args),
+        Command::Serve(args) => serve::main(args),
         Command::Completions { shell } => completions(shell),
     })
 }
