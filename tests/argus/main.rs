@@ -12,6 +12,7 @@ mod exercises;
 mod grade;
 mod limits;
 mod programs;
+mod serve;
 mod support;
 mod world;
 mod world_files;
