@@ -80,6 +80,22 @@ fn area_is_stones_and_the_regions_that_touch_one_colour() {
 }
 
 #[test]
+fn areas_are_those_of_a_plain_flood_at_every_stage_of_a_game() {
+    for (side, key) in (5..=19).flat_map(|side| (0..4).map(move |key| (side, key))) {
+        let mut board = Board::new(Side::new(side).unwrap());
+        // Stones kept to a corner enclose territory while the rest of the board is still bare.
+        let reach = [3, 4, side - 1, side][key as usize] as u64;
+        for turn in 0..3 * reach * reach {
+            let [x, y] = [0, 1].map(|axis| (derive(derive(key, turn), axis) % reach) as i32);
+            _ = board.play(Colour::BOTH[turn as usize % 2], board.side().point(x, y).unwrap());
+            let [black, white] =
+                Colour::BOTH.map(|colour| board.stones(colour).flooded(board.empty()));
+            assert_eq!(board.areas(), [black - white, white - black], "{}", board.side_by_side());
+        }
+    }
+}
+
+#[test]
 fn a_true_eye_is_no_candidate_but_a_false_one_is() {
     let game = game([".X.X.", "XXXXO", "X.X.X", "OXXXO", "....."]);
     let found = candidates(&mut Survey::new(game.board().side()), &game, Black);

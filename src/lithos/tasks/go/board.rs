@@ -56,7 +56,7 @@ impl Side {
         static SQUARES: [Points; 20] = {
             let (mut squares, mut side) = ([Points::NONE; 20], 0);
             while side < squares.len() {
-                squares[side] = Points::square(side);
+                squares[side] = Points::block(0..side, 0..side);
                 side += 1;
             }
             squares
@@ -138,8 +138,21 @@ impl Board {
     /// For Black and for White: their stones, and the empty regions that touch only their stones.
     pub fn areas(&self) -> [Points; 2] {
         let empty = self.empty();
-        let [black, white] = self.stones.map(|stones| stones.flooded(empty));
+        let open = self.bare_lines().flooded(empty);
+        let (rest, shore) = (empty - open, open.grown());
+        let reach = |stones: Points| {
+            stones.flooded(rest) | if (stones & shore).is_empty() { Points::NONE } else { open }
+        };
+        let (black, white) = (reach(self.stones[0]), reach(self.stones[1]));
         [black - white, white - black]
+    }
+
+    /// The rows and columns with no stone, if there are both. They cross, so they lie in one region.
+    /// Most games end on a nearly empty board, which this spares flooding a step at a time.
+    fn bare_lines(&self) -> Points {
+        let [rows, columns] = (self.stones[0] | self.stones[1]).lines();
+        let (rows, columns) = (self.side.points() - rows, self.side.points() - columns);
+        if rows.is_empty() || columns.is_empty() { Points::NONE } else { rows | columns }
     }
 
     /// The points of Black and of White, with no komi.

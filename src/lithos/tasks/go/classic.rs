@@ -125,15 +125,18 @@ impl Game {
         let view = &mut self.views[own][..area + EXTRA_WORDS];
         view[area..][..history.len()].copy_from_slice(&history);
 
-        let mut identity = [0; 33];
-        let (bits, rest) = identity.split_at_mut(24);
-        let stones = Colour::BOTH.map(|colour| self.board.stones(colour).0);
-        for (halves, &whole) in bits.chunks_exact_mut(2).zip(stones.as_flattened()) {
-            halves.copy_from_slice(&[whole as i32, (whole >> 32) as i32]);
+        // The history, then the stones as bits down to the last of them, which is seldom far.
+        let (mut identity, mut length) = ([0; 33], history.len());
+        identity[..length].copy_from_slice(&history);
+        let [black, white] = Colour::BOTH.map(|colour| self.board.stones(colour).0);
+        for (nth, (black, white)) in black.into_iter().zip(white).enumerate() {
+            let start = history.len() + 4 * nth;
+            let halves = [black, black >> 32, white, white >> 32].map(|half| half as i32);
+            identity[start..start + 4].copy_from_slice(&halves);
+            length = if black | white == 0 { length } else { start + 4 };
         }
-        rest.copy_from_slice(&history);
 
-        let output = genome(Input::with_identity(view, &identity));
+        let output = genome(Input::with_identity(view, &identity[..length]));
         side.point(output.top, output.second)
     }
 

@@ -1,7 +1,7 @@
 //! Points of the board, and sets of them as bits.
 
 use std::array;
-use std::ops::{BitAnd, BitOr, Sub};
+use std::ops::{BitAnd, BitOr, Range, Sub};
 
 /// Bits to a row: one more than the widest board, so that a shift sideways never reaches another row.
 pub(super) const STRIDE: usize = 20;
@@ -37,14 +37,34 @@ pub struct Points(pub(super) [u64; WORDS]);
 impl Points {
     pub const NONE: Self = Self([0; WORDS]);
 
-    /// Every point of a board.
-    pub(super) const fn square(side: usize) -> Self {
-        let (mut words, mut bit) = ([0; WORDS], 0);
-        while bit < side * STRIDE {
-            words[bit / 64] |= ((bit % STRIDE < side) as u64) << (bit % 64);
+    /// The points of a rectangle.
+    pub(super) const fn block(columns: Range<usize>, rows: Range<usize>) -> Self {
+        let (mut words, mut bit) = ([0; WORDS], rows.start * STRIDE);
+        while bit < rows.end * STRIDE {
+            let is_inside = columns.start <= bit % STRIDE && bit % STRIDE < columns.end;
+            words[bit / 64] |= (is_inside as u64) << (bit % 64);
             bit += 1;
         }
         Self(words)
+    }
+
+    /// The whole rows that these points are in, and the whole columns.
+    #[inline]
+    pub(super) fn lines(self) -> [Self; 2] {
+        static LINES: [[Points; 2]; 19] = {
+            let (mut lines, mut n) = ([[Points::NONE; 2]; 19], 0);
+            while n < lines.len() {
+                lines[n] = [Points::block(0..19, n..n + 1), Points::block(n..n + 1, 0..19)];
+                n += 1;
+            }
+            lines
+        };
+        let (mut rows, mut columns) = (Self::NONE, Self::NONE);
+        self.for_each(|point| {
+            rows = rows | LINES[point.y()][0];
+            columns = columns | LINES[point.x()][1];
+        });
+        [rows, columns]
     }
 
     #[inline]
