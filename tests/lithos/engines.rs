@@ -62,6 +62,21 @@ fn wrapping_agrees_at_both_ends_of_memories_from_2_to_1000() {
     }
 }
 
+/// The compiler folds constants into arithmetic, and knows when two words are the same.
+#[test]
+fn arithmetic_agrees_on_every_pair_of_kinds_of_word() {
+    let least = format!("CONST1 {}", "DUP ADD ".repeat(31));
+    let constants = ["CONST0", "CONST1", "CONST0 DEC", &least];
+    let kinds = [constants, ["DUP", "DUP INC", "RANDOM NOT", "CONST1 LOAD"]].concat();
+    for (x, y) in kinds.iter().flat_map(|x| kinds.iter().map(move |y| (x, y))) {
+        let code = "ADD SUB MUL DIV EQ NE LT GT LE GE AND OR".split(' ');
+        let code: String = code.map(|opcode| format!("{x} {y} {opcode} ")).collect();
+        let starts = starts([i32::MIN, -1, 0, 7].map(|word| vec![word, word]));
+        let batch = Batch { limits: Limits::default(), genomes: vec![genome(&code)], starts };
+        assert!(assert_agreement(&batch).compiled_steps > 0);
+    }
+}
+
 #[test]
 fn a_result_is_not_shared_with_a_relative_long_enough_to_take_another_path() {
     let short = format!("RET {}", "LABEL0 CONST1 JMP LABEL0 ".repeat(2));

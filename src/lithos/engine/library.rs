@@ -43,6 +43,9 @@ impl Library {
 
     /// Frees all code but the best for each of `members`.
     pub fn keep_only_for(&mut self, members: &[Arc<Member>]) {
+        if self.0.get_mut().expect("no thread panicked").is_empty() {
+            return;
+        }
         let in_use: Vec<_> = members.iter().map(|member| self.best(member)).collect();
         self.0.get_mut().expect("no thread panicked").retain(|_, shelf| {
             shelf.retain(|edition| Arc::strong_count(edition) > 1);

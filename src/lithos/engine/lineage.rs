@@ -3,7 +3,6 @@
 //! Evolved genomes run only their first few dozen instructions, and breeding mostly changes the
 //! rest. What was compiled or remembered for one therefore holds for many, over many generations.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::pairs::Pairs;
@@ -46,7 +45,7 @@ impl Lineage {
 
 /// A loaded program.
 pub struct Member {
-    pub program: Arc<Program>,
+    pub program: Program,
     pub lineage: Lineage,
     pairs: OnceLock<Pairs>,
 }
@@ -61,44 +60,48 @@ impl Member {
 /// The living programs in sorted order, where each one's closest relative is its neighbour.
 #[derive(Default)]
 pub struct Family {
-    members: BTreeMap<Arc<Program>, Arc<Member>>,
+    members: Vec<Arc<Member>>,
     births: Founder,
 }
 
 impl Family {
-    /// Replaces the living programs. If `shares`, newcomers descend from the old ones and each other.
-    pub fn replace(
-        &mut self,
-        programs: impl Iterator<Item = Program>,
-        shares: bool,
-    ) -> Vec<Arc<Member>> {
-        let members: Vec<_> = programs.map(|program| self.admit(program, shares)).collect();
-        self.members =
-            members.iter().map(|member| (member.program.clone(), member.clone())).collect();
-        members
+    /// Replaces the living programs, and gives their members in the same order.
+    /// If `shares`, newcomers descend from the old ones and each other.
+    pub fn replace(&mut self, programs: Vec<Program>, shares: bool) -> Vec<Arc<Member>> {
+        let mut sorted: Vec<_> = programs.into_iter().zip(0..).collect();
+        sorted.sort_unstable();
+        let mut places = vec![0; sorted.len()];
+        let mut elders = std::mem::take(&mut self.members).into_iter().peekable();
+        let mut before = None;
+        for (program, index) in sorted {
+            while let Some(elder) = elders.next_if(|elder| elder.program <= program) {
+                before = Some(elder);
+            }
+            let member = before.take_if(|known| known.program == program).unwrap_or_else(|| {
+                let relatives = before.iter().chain(elders.peek()).filter(|_| shares);
+                self.admit(program, relatives)
+            });
+            places[index] = self.members.len();
+            self.members.push(before.insert(member).clone());
+        }
+        places.into_iter().map(|place| self.members[place].clone()).collect()
     }
 
-    fn admit(&mut self, program: Program, shares: bool) -> Arc<Member> {
-        if let Some(member) = self.members.get(&program) {
-            return member.clone();
-        }
-        let mut lineage = shares.then(|| self.inheritance(&program)).flatten().unwrap_or_default();
+    /// A newcomer, with the lineage of the longest beginning that it shares with one of `relatives`.
+    fn admit<'a>(
+        &mut self,
+        program: Program,
+        relatives: impl Iterator<Item = &'a Arc<Member>>,
+    ) -> Arc<Member> {
+        let shared = |other: &Member| {
+            program.iter().zip(&*other.program).take_while(|(a, b)| a == b).count() as u32
+        };
+        let closest =
+            relatives.map(|other| (shared(other), other)).max_by_key(|&(length, _)| length);
+        let mut lineage =
+            closest.map(|(length, other)| other.lineage.shortened(length)).unwrap_or_default();
         self.births += 1;
         lineage.0.push(Stretch { founder: self.births, up_to: program.len() as u32 + 1 });
-        let member = Arc::new(Member { program: program.into(), lineage, pairs: OnceLock::new() });
-        self.members.insert(member.program.clone(), member.clone());
-        member
-    }
-
-    /// The lineage of the longest beginning that a new program shares with a living one.
-    fn inheritance(&self, program: &Program) -> Option<Lineage> {
-        let before = self.members.range::<Program, _>(..program).next_back();
-        let after = self.members.range::<Program, _>(program..).next();
-        let shared =
-            |other: &Program| program.iter().zip(&**other).take_while(|(a, b)| a == b).count();
-        let (length, closest) = (before.into_iter().chain(after))
-            .map(|(other, member)| (shared(other), member))
-            .max_by_key(|&(length, _)| length)?;
-        Some(closest.lineage.shortened(length as u32))
+        Arc::new(Member { program, lineage, pairs: OnceLock::new() })
     }
 }

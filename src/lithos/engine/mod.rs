@@ -15,6 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use cranelift_codegen::isa::OwnedTargetIsa;
+use rayon::prelude::*;
 
 use self::library::Library;
 use self::lineage::{Family, Member};
@@ -133,7 +134,8 @@ impl Engine {
         if runs > 0 {
             self.horizon = runs as f32 / self.members.len() as f32;
         }
-        let programs = genomes.iter().map(|genome| Program::link(genome));
+        let programs =
+            genomes.par_iter().with_min_len(256).map(|genome| Program::link(genome)).collect();
         self.members = self.family.replace(programs, self.policy.shares);
         self.library.keep_only_for(&self.members);
     }

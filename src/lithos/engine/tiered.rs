@@ -26,7 +26,7 @@ impl Tiered {
         member: &Member,
         work: &mut Work,
     ) {
-        let (program, max_time) = (&*member.program, engine.limits.time());
+        let (program, max_time) = (&member.program, engine.limits.time());
         let is_running = |machine: &Machine| {
             machine.registers.pc < program.len() && machine.registers.steps < max_time
         };
