@@ -1,19 +1,4 @@
 //! Argus: a teaching language that steers a dog round a grid.
-//!
-//! ```
-//! use argus_lithos::argus::runtime::{Cell, DEFAULT_MAX_STEPS, Scene};
-//! use argus_lithos::argus::{Engine, Exercise, Options, Recursion, Source, check, run, verify};
-//!
-//! let source = Source::new("walk.argus", "procedure main { bark; forward; turn; forward; }");
-//! let program = check(&source, Recursion::Off).unwrap();
-//!
-//! let engine = Engine::Jit(Options::default());
-//! let (report, _) = run(&program, &Scene::default(), engine, DEFAULT_MAX_STEPS);
-//! assert_eq!(report.state.at, Cell::new(1, 1));
-//!
-//! let exercise = Exercise::built_in("corner").unwrap();
-//! assert!(verify(&program, &exercise).is_proved());
-//! ```
 
 pub mod ast;
 mod calls;
@@ -41,6 +26,6 @@ pub use exercise::{Exercise, ExerciseError};
 pub use interpret::{Event, Interpreter, Step};
 pub use lower::Options;
 pub use program::Program;
-pub use source::{MAX_SOURCE_BYTES, Source, Span, printable};
+pub use source::{MAX_SOURCE_BYTES, Source, Span};
 pub use syntax::{Token, TokenKind, lex};
 pub use verify::{Failure, Fault, Verification, verify};

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::text::{ReadError, read_text};
+use crate::text::{ReadError, printable, read_text};
 
 /// The largest program, in bytes.
 pub const MAX_SOURCE_BYTES: u64 = 4 << 20;
@@ -90,16 +90,4 @@ impl Source {
     pub fn quote_line(&self, line: u32) -> String {
         printable(self.slice(self.line_span(line)).trim_start(), 100).trim_end().into()
     }
-}
-
-/// At most `most` characters of a user's text, with nothing in it that a terminal would act on.
-pub fn printable(text: &str, most: usize) -> String {
-    let harmless = |c: char| match c {
-        _ if c.is_control() && c.is_whitespace() => ' ',
-        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    let mut characters = text.chars();
-    let shown: String = characters.by_ref().take(most).map(harmless).collect();
-    if characters.all(char::is_whitespace) { shown } else { shown + "..." }
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::{Diagnostic, Source, Span};
-use crate::text::{ReadError, read_text};
+use crate::text::{ReadError, printable, read_text};
 
 /// The text of a world or exercise file.
 pub fn read_file(path: &Path) -> Result<Source, ReadError> {
@@ -216,5 +216,5 @@ fn value<T: FromStr<Err = Invalid>>(setting: &Setting) -> Result<T, Box<Diagnost
 
 pub(super) fn error_at<T>(setting: &Spanned<T>, message: impl ToString) -> Box<Diagnostic> {
     let span = Span::new(setting.span().start, setting.span().end);
-    Diagnostic::error(span, super::printable(&message.to_string(), 200)).into()
+    Diagnostic::error(span, printable(&message.to_string(), 200)).into()
 }

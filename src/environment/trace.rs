@@ -11,7 +11,8 @@ use super::program::Draft;
 use super::world::{self, Pose};
 use super::{Answer, Session};
 use crate::argus::runtime::{Cause, DEFAULT_MAX_STEPS, Outcome, Place, State, World};
-use crate::argus::{Event, Interpreter, Program, printable};
+use crate::argus::{Event, Interpreter, Program};
+use crate::text::printable;
 
 /// How far a run is followed, in statements and tests.
 const MAX_WORK: u64 = 200_000_000;

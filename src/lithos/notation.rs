@@ -7,7 +7,7 @@ use logos::Logos;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Genome, Opcode};
-use crate::text::{ReadError, read_text};
+use crate::text::{ReadError, excerpt, read_text};
 
 /// The largest genome or population file, in bytes.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -25,12 +25,15 @@ pub struct SyntaxError {
     pub reason: String,
 }
 
+/// Why a genome, population or `params` file could not be used.
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
     #[error(transparent)]
     Read(#[from] ReadError),
     #[error("{}:{error}", path.display())]
     Syntax { path: PathBuf, error: SyntaxError },
+    #[error("{} holds no genomes", .0.display())]
+    Empty(PathBuf),
     #[error("{} holds {count} genomes, but exactly one is needed here", path.display())]
     NotOne { path: PathBuf, count: usize },
 }
@@ -39,14 +42,15 @@ pub fn is_population(path: &Path) -> bool {
     path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pop"))
 }
 
-/// Reads a population file, if the name ends in `.pop`, or else a genome file.
+/// Reads a population file, if the name ends in `.pop`, or else a genome file. Gives at least one.
 pub fn read_genomes(path: &Path) -> Result<Vec<Genome>, FileError> {
     let text = read_text(path, MAX_FILE_BYTES)?;
-    match is_population(path) {
+    let genomes = match is_population(path) {
         true => parse_population(&text),
         false => text.parse().map(|genome| vec![genome]),
     }
-    .map_err(|error| FileError::Syntax { path: path.into(), error })
+    .map_err(|error| FileError::Syntax { path: path.into(), error })?;
+    if genomes.is_empty() { Err(FileError::Empty(path.into())) } else { Ok(genomes) }
 }
 
 /// Reads a file of either kind that holds one genome.
@@ -117,12 +121,12 @@ fn parse(text: &str, one_a_line: bool) -> Result<Vec<Genome>, SyntaxError> {
 }
 
 fn unknown_word(word: &str) -> String {
-    let shown: String = word.chars().take(30).collect();
+    let shown = excerpt(word);
     let capitals = shown.to_ascii_uppercase();
     let near = (Opcode::ALL.into_iter())
         .find(|opcode| strsim::damerau_levenshtein(&capitals, opcode.mnemonic()) == 1);
     let hint = near.map(|opcode| format!("; did you mean {opcode}?")).unwrap_or_default();
-    format!("`{}` is not an instruction{hint}", shown.escape_debug())
+    format!("`{shown}` is not an instruction{hint}")
 }
 
 impl SyntaxError {

@@ -34,6 +34,8 @@ fn run_refuses_bad_input() {
     sandbox.refuses("run f.lithos --input=1,2147483648", "`2147483648` is not a whole number");
     sandbox.refuses("run f.lithos --max-memory 1", "Max Memory is 1, but must be from 2");
     sandbox.refuses("run missing.lithos", "cannot read missing.lithos");
+    sandbox.write("none.pop", "\n");
+    sandbox.refuses("run none.pop", "none.pop holds no genomes");
 }
 
 #[test]

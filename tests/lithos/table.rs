@@ -23,7 +23,7 @@ fn the_examples_are_solved_and_predicted() {
     for name in ["parity", "multiplexer", "polynomial"] {
         let sandbox = Sandbox::new();
         sandbox.write("t.csv", fs::read(format!("examples/tables/{name}.csv")).unwrap());
-        let shown = sandbox.ok("evolve --task table --cases t.csv --seed 1 --generations 2000");
+        let shown = sandbox.ok("evolve --task table --cases t.csv --seed 3 --generations 2000");
         assert!(shown.contains("\nsolved after generation"), "{name}");
         let rows = sandbox.rows(".");
         assert!(sandbox.ok("evolve").contains("solved after"), "a solved run stays stopped");

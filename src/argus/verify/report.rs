@@ -7,7 +7,8 @@ use argus_runtime::{Bone, Picture, Size, State};
 use serde_json::{Value, json};
 
 use super::{Failure, Fault, Verification};
-use crate::argus::{Recursion, Span, excerpt, printable};
+use crate::argus::{Recursion, Span, excerpt};
+use crate::text::printable;
 
 /// How many causes, and how many untaken branches, the text lists.
 const LISTED: usize = 20;

@@ -1,7 +1,8 @@
 //! `argusc exercises`.
 
 use argus_lithos::argus::runtime::Picture;
-use argus_lithos::argus::{Exercise, Recursion, printable};
+use argus_lithos::argus::{Exercise, Recursion};
+use argus_lithos::text::printable;
 
 use crate::options::find_exercise;
 use crate::output::{Failure, Outcome, colour, print};

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 use argus_lithos::argus::grade::{Grade, Submissions, Verdict, grade};
-use argus_lithos::argus::printable;
+use argus_lithos::text::{inert, printable};
 use rayon::prelude::*;
 
 use crate::options::find_exercise;
@@ -94,19 +94,10 @@ fn csv(rows: &[(String, &Grade)], starts: u64) -> Result<String, Failure> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(["file", "verdict", "passed", "starts", "first_failure"])?;
     for (file, Grade { verdict, passed, first_failure, .. }) in rows {
-        writer.serialize((inert(file), verdict.name(), passed, starts, inert(first_failure)))?;
+        let failure = inert(&printable(first_failure, usize::MAX));
+        writer.serialize((inert(file), verdict.name(), passed, starts, failure))?;
     }
     Ok(String::from_utf8(writer.into_inner()?)?)
-}
-
-/// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.
-fn inert(text: &str) -> String {
-    let guard =
-        |cell: &str| match cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
-            true => format!("'{cell}"),
-            false => cell.into(),
-        };
-    printable(text, usize::MAX).split(';').map(guard).collect::<Vec<_>>().join(";")
 }
 
 /// A different path in `folder` for each file, which keeps the folders that tell the files apart.

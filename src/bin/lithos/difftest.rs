@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use argus_lithos::lithos::difftest::{self, Batch, CASES_PER_BATCH, Difference};
 use argus_lithos::lithos::engine::Work;
 use argus_lithos::native::check_host;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::failure::Failure;
-use crate::options::note;
+use crate::options::{note, progress_bar};
 
 /// Hold every engine and shortcut against the reference interpreter, on generated genomes
 #[derive(clap::Args)]
@@ -49,10 +48,7 @@ pub fn main(args: Args) -> Result<(), Failure> {
                 args.cases.next_multiple_of(CASES_PER_BATCH),
             );
             writeln!(out, "seed {seed}")?;
-            let style = ProgressStyle::with_template(
-                "{wide_bar} {human_pos}/{human_len} cases, {eta} left",
-            )?;
-            let bar = ProgressBar::new(cases).with_style(style);
+            let bar = progress_bar(cases as usize, "cases");
             let outcome = difftest::search(&engines, seed, cases, |done| bar.inc(done));
             bar.finish_and_clear();
             (cases, outcome)

@@ -92,10 +92,8 @@ fn fresh(seed: u64, file: Overrides, args: &Args, source: &TaskSource) -> Result
     let mut state = State::default();
     if let Some(path) = &args.from {
         state.population = read_genomes(path)?;
-        match state.population.len() {
-            0 => return Err(format!("{} holds no genomes", path.display()).into()),
-            1 => {}
-            count => defaults.population = count as u32,
+        if state.population.len() > 1 {
+            defaults.population = state.population.len() as u32;
         }
     }
     let params = defaults.with(args.params.or(file));

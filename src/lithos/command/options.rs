@@ -53,7 +53,7 @@ pub fn note(message: impl Display) {
 
 /// A bar on stderr, shown only if that is a terminal. `unit` is a plural noun.
 pub fn progress_bar(length: usize, unit: &str) -> ProgressBar {
-    let template = format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left");
+    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
     let style = ProgressStyle::with_template(&template).expect("the template is valid");
     ProgressBar::new(length as u64).with_style(style)
 }

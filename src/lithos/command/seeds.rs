@@ -7,13 +7,13 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use super::cluster::Cluster;
 use super::evolve::{Args, ending};
 use super::failure::Failure;
 use super::open::{Run, TaskSource};
-use super::options::note;
+use super::options::{note, progress_bar};
 use super::session::Session;
 use crate::lithos::folder::RunFolder;
 use crate::lithos::params::Overrides;
@@ -84,16 +84,18 @@ pub(super) fn main(
         .into());
     }
     args.engine.fallback_note().inspect(|reason| note(reason));
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} generations, {eta} left");
-    let bar =
-        if args.quiet || args.plain { ProgressBar::hidden() } else { ProgressBar::no_length() };
+    let bar = if args.quiet || args.plain {
+        ProgressBar::hidden()
+    } else {
+        progress_bar(0, "generations")
+    };
     let experiment = Experiment {
         args,
         source,
         session,
         inherited: parent.params()?,
         parent,
-        bar: bar.with_style(style.expect("the template is valid")),
+        bar,
         can_be_solved: AtomicBool::new(false),
         over: Mutex::default(),
         failures: Mutex::default(),

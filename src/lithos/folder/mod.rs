@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::params::{self, Overrides};
+use super::notation::FileError;
+use super::params::Overrides;
 use super::{Genome, Opcode, Row};
 use crate::text::ReadError;
 pub use data::{Data, Settings};
@@ -73,7 +74,7 @@ impl RunFolder {
     }
 
     /// The entries of the `params` file, if there is one.
-    pub fn params(&self) -> Result<Overrides, params::FileError> {
+    pub fn params(&self) -> Result<Overrides, FileError> {
         let path = self.0.join("params");
         if is_present(&path) { Overrides::read(&path) } else { Ok(Overrides::default()) }
     }

@@ -1,22 +1,13 @@
 //! The `params` file: entries of the form `[Name] value`, apart by any white space.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
-use super::{Overrides, Params, excerpt};
-use crate::lithos::notation::SyntaxError;
-use crate::text::{ReadError, read_text};
+use super::{Overrides, Params};
+use crate::lithos::notation::{FileError, SyntaxError};
+use crate::text::{excerpt, read_text};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
-
-/// Why a `params` file could not be used.
-#[derive(Debug, thiserror::Error)]
-pub enum FileError {
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error("{}:{error}", path.display())]
-    Syntax { path: PathBuf, error: SyntaxError },
-}
 
 impl Overrides {
     /// Reads a `params` file.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::notation::MAX_GENOMES;
 use super::{Genome, Limits};
-pub use file::FileError;
+use crate::text::excerpt;
 
 /// The most that Population times Max Size may be.
 pub const MAX_INSTRUCTIONS: u64 = 100_000_000;
@@ -67,11 +67,6 @@ impl Allowed<Selection> for [Selection; 2] {
     fn describe(&self) -> String {
         format!("{} or {}", self[0], self[1])
     }
-}
-
-/// As much of a user's text as is fit to quote in a message.
-pub(super) fn excerpt(text: &str) -> String {
-    text.chars().take(40).collect::<String>().escape_debug().to_string()
 }
 
 macro_rules! parameters {

@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use super::TaskError;
 use crate::lithos::evaluate::{MAX_LEXICASE_RESULTS, Stream};
-use crate::lithos::params::{Params, Selection, excerpt};
+use crate::lithos::params::{Params, Selection};
 use crate::lithos::{Format, Task, Trial};
+use crate::text::excerpt;
 use sheet::Sheet;
 
 /// The key of every run, so that a genome is a function of its row and cannot pass by luck.
@@ -152,6 +153,7 @@ impl fmt::Display for Cases {
 pub struct Table {
     /// With the held-out rows last.
     cases: Cases,
+    training_rows: usize,
     is_boolean: bool,
 }
 
@@ -164,6 +166,7 @@ impl Table {
             rows.shuffle(&mut Pcg64Mcg::seed_from_u64(Stream::Holdout.under(seed)));
         }
         Ok(Self {
+            training_rows: rows.len() - cases.held_out,
             is_boolean: cases.is_boolean(),
             cases: Cases { cells: rows.concat(), ..cases.clone() },
         })
@@ -182,15 +185,11 @@ impl Table {
     fn answer(&self, top: i32) -> i32 {
         if self.is_boolean { (top != 0).into() } else { top }
     }
-
-    fn training_rows(&self) -> usize {
-        self.cases.rows().len() - self.cases.held_out
-    }
 }
 
 impl Task for Table {
     fn format(&self) -> Format {
-        Format::Cases(self.training_rows())
+        Format::Cases(self.training_rows)
     }
 
     fn input_words(&self) -> usize {
@@ -212,7 +211,7 @@ impl Task for Table {
     }
 
     fn picture(&self, trial: &mut Trial) -> String {
-        let (training, all) = (self.training_rows(), self.cases.rows().len());
+        let (training, all) = (self.training_rows, self.cases.rows().len());
         let mut text = String::new();
         for (name, cases) in [("training", 0..training), ("held-out", training..all)] {
             let mut error = |case| {

@@ -1,6 +1,5 @@
 //! Applies a champion to new rows.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -10,6 +9,7 @@ use super::{KEY, Table};
 use crate::lithos::Task;
 use crate::lithos::engine::Engine;
 use crate::lithos::tasks::TaskError;
+use crate::text::inert;
 
 const NEW_COLUMN: &str = "prediction";
 
@@ -37,23 +37,12 @@ impl Table {
 
 fn to_csv(sheet: &Sheet, answers: &[i32]) -> csv::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    sheet.names.iter().try_for_each(|name| writer.write_field(&*as_text(name)))?;
+    sheet.names.iter().try_for_each(|name| writer.write_field(inert(name)))?;
     writer.write_record([NEW_COLUMN])?;
     for (row, answer) in answers.iter().enumerate() {
         (0..sheet.names.len())
-            .try_for_each(|column| writer.write_field(&*as_text(sheet.cell(row, column))))?;
+            .try_for_each(|column| writer.write_field(inert(sheet.cell(row, column))))?;
         writer.write_record([answer.to_string()])?;
     }
     Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
-}
-
-/// Puts an apostrophe before text that a spreadsheet would run as a formula.
-fn as_text(cell: &str) -> Cow<'_, str> {
-    let is_number = |rest: &str| rest.chars().all(|c| c.is_ascii_digit() || ".,eE".contains(c));
-    match cell.starts_with(['=', '@'])
-        || cell.strip_prefix(['+', '-']).is_some_and(|rest| !is_number(rest))
-    {
-        true => format!("'{cell}").into(),
-        false => cell.into(),
-    }
 }

@@ -7,9 +7,8 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use rustc_hash::FxHashSet;
 
 use crate::lithos::notation::SyntaxError;
-use crate::lithos::params::excerpt;
 use crate::lithos::tasks::TaskError;
-use crate::text::read_text;
+use crate::text::{excerpt, read_text};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_ROWS: usize = 1_000_000;
