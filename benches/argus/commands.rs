@@ -57,10 +57,16 @@ fn one_procedure(lines: usize) -> String {
 }
 
 /// A program of about this many lines, in procedures of ten.
-fn many_procedures(lines: usize) -> String {
+pub fn many_procedures(lines: usize) -> String {
     let procedures = (0..lines / 10).map(|n| format!("procedure p{n} {{\n{}}}\n", passage(n)));
     let calls: String = (0..lines / 10).map(|n| format!("    p{n}; p{};\n", n / 2)).collect();
     format!("procedure main {{\n{calls}}}\n{}{LEFT}", procedures.collect::<String>())
+}
+
+/// A world file with `scale` times 100 walls, and as many times 409 cells each way.
+pub fn walled_world(scale: usize) -> String {
+    let walls: String = (0..100 * scale).map(|n| format!("\"{0},{0} east\",", 5 + n * 4)).collect();
+    format!("size = \"{0}x{0}\"\nwalls = [{walls}]", 409 * scale)
 }
 
 pub fn compile_time() {
@@ -129,9 +135,7 @@ pub fn each_command() {
         let folder = Folder::new();
         folder.write("p.argus", &many_procedures(100 * scale));
         folder.write("bad.argus", &many_procedures(100 * scale).replace("forward;", "forward"));
-        let walls: String =
-            (0..100 * scale).map(|n| format!("\"{},{} east\",", 5 + n * 4, 5 + n * 4)).collect();
-        folder.write("w.toml", &format!("size = \"{0}x{0}\"\nwalls = [{walls}]", 409 * scale));
+        folder.write("w.toml", &walled_world(scale));
         let width = if scale == 1 { 4 } else { 13 };
         folder.write("every.toml", &format!("size = \"{width}x3\""));
         folder.write("tidy.argus", TIDY);

@@ -1,17 +1,19 @@
-//! Argus's speed: `cargo bench --bench argus [walks] [compile] [verify] [commands]`.
+//! Argus's speed: `cargo bench --bench argus [walks] [compile] [verify] [commands] [requests]`.
 
 mod commands;
+mod requests;
 mod walks;
 
 use std::time::{Duration, Instant};
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 4] = [
+    let parts: [(&str, fn()); 5] = [
         ("walks", walks::beside_c),
         ("compile", commands::compile_time),
         ("verify", commands::verify_and_grade),
         ("commands", commands::each_command),
+        ("requests", requests::each_request),
     ];
     for (name, measure) in parts {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {

@@ -1,10 +1,13 @@
-//! Lithos beside its plain C baseline. `docs/performance.md` gives the method.
+//! The speed and memory of Lithos. `docs/performance.md` gives the method.
 //!
 //! `cargo bench --bench lithos [-- PART...]`, where the parts are `populations` (the default),
-//! `evolve`, `large` and `memory`.
+//! `evolve`, `large`, `memory` and `commands`.
 
+mod commands;
+mod fresh;
 mod memory;
-mod whole_processes;
+mod populations;
+mod process;
 
 fn main() {
     let mut parts: Vec<String> =
@@ -14,11 +17,14 @@ fn main() {
     }
     for part in parts {
         match part.as_str() {
-            "populations" => whole_processes::populations(),
-            "evolve" => whole_processes::evolve(),
-            "large" => whole_processes::large(),
+            "populations" => populations::beside_c(),
+            "evolve" => fresh::whole_runs(),
+            "large" => fresh::large(),
             "memory" => memory::soak(),
-            _ => panic!("the parts are populations, evolve, large and memory, not {part}"),
+            "commands" => commands::each_command(),
+            _ => {
+                panic!("the parts are populations, evolve, large, memory and commands, not {part}")
+            }
         }
     }
 }
