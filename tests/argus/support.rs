@@ -84,7 +84,7 @@ impl Ran {
     }
 
     #[track_caller]
-    pub fn is_refused(self, words: &str) {
+    pub fn is_refused(&self, words: &str) {
         assert!(
             self.status == 2 && self.stdout.is_empty() && self.stderr.contains(words),
             "no {words:?} in {self:?}"

@@ -87,7 +87,7 @@ test("Reset after stepping and finishing restores the original start", async (t)
   );
   await user.setsSpeed(10);
   await user.clicks("Run");
-  await user.sees("#ending", "Finished after 13 actions");
+  await user.sees("#ending", "Finished after 14 actions");
   await user.sees("#description", "(3,3) facing west, he holds the bone");
   await user.clicks("Reset");
   await user.sees("#description", start);

@@ -31,7 +31,8 @@ export function example(name) {
 
 /**
  * Retries an assertion until it holds.
- * @param {() => Promise<void>} assertion
+ * @template T
+ * @param {() => Promise<T>} assertion
  */
 export async function eventually(assertion) {
   for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(15)) {
@@ -41,7 +42,7 @@ export async function eventually(assertion) {
       if (!(error instanceof assert.AssertionError)) throw error;
     }
   }
-  await assertion();
+  return assertion();
 }
 
 /**
@@ -171,9 +172,10 @@ export class User {
     return spawnSync(ARGUSC, args, { cwd: this.folder, encoding: "utf8" }).stdout;
   }
 
-  /** @param {string} selector */
+  /** @param {string} selector Tried again if the page replaces it while it is being measured. */
   async box(selector) {
-    return (await this.page.locator(selector).first().boundingBox()) ?? assert.fail(selector);
+    const element = this.page.locator(selector).first();
+    return eventually(async () => (await element.boundingBox()) ?? assert.fail(selector));
   }
 
   /**
