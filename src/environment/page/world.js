@@ -89,9 +89,10 @@ export class World {
    * @template T
    * @param {() => Promise<T>} job
    */
-  #inTurn(job) {
+  async #inTurn(job) {
     const done = this.#queue.then(job);
-    // The caller hears of a failure; the queue goes on.
+    // The queue goes on after a failure. Being async, this gives the caller a promise of its own,
+    // whose failure the page reports if the caller does not.
     this.#queue = done.catch(() => {});
     return done;
   }
