@@ -77,6 +77,19 @@ fn arithmetic_agrees_on_every_pair_of_kinds_of_word() {
     }
 }
 
+/// Small divisors take another way through compiled code, which must round as division does.
+#[test]
+fn division_agrees_next_to_the_largest_and_smallest_multiples_of_each_small_divisor() {
+    let inputs = (-260..=260).flat_map(|y: i32| {
+        let largest = i32::MAX - i32::MAX.checked_rem(y).unwrap_or(0);
+        let near = |x: i32| [-1, 0, 1].map(|step| vec![y, x.saturating_add(step)]);
+        [0, y, -y, largest, -largest, i32::MIN].into_iter().flat_map(near).collect::<Vec<_>>()
+    });
+    let (limits, genomes) = (Limits::new(4, 1).unwrap(), vec![genome("DIV")]);
+    let work = assert_agreement(&Batch { limits, genomes, starts: starts(inputs) });
+    assert!(work.compiled_steps > 9000, "{work:?}");
+}
+
 #[test]
 fn a_result_is_not_shared_with_a_relative_long_enough_to_take_another_path() {
     let short = format!("RET {}", "LABEL0 CONST1 JMP LABEL0 ".repeat(2));

@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 
+use super::divide::{RECIPROCALS, Reciprocals};
 use crate::lithos::random::derive;
 
 /// Room for this many random bits.
@@ -28,6 +29,7 @@ pub struct Frame {
     pub(super) draws_at_end: u32,
     /// Coming draws, a byte each, so that `RANDOM` is one load. They are filled in at the end.
     bits: [u8; BITS],
+    reciprocals: Reciprocals,
 }
 
 /// Where each field is, for compiled code.
@@ -44,6 +46,7 @@ pub(super) mod field {
     pub const EXTENT: i32 = offset_of!(Frame, extent) as i32;
     pub const OVERSHOOT: i32 = offset_of!(Frame, overshoot) as i32;
     pub const BITS: i32 = offset_of!(Frame, bits) as i32;
+    pub const RECIPROCALS: i32 = offset_of!(Frame, reciprocals) as i32;
 }
 
 impl Default for Frame {
@@ -60,6 +63,7 @@ impl Default for Frame {
             extent: 0,
             draws_at_end: 0,
             bits: [0; BITS],
+            reciprocals: RECIPROCALS,
         }
     }
 }

@@ -4,6 +4,7 @@
 //! same state, so a poor profile costs time and never changes a result.
 
 mod code;
+mod divide;
 pub mod dump;
 mod frame;
 mod lower;

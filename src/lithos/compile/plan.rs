@@ -16,6 +16,10 @@ const MOST_GUESSES: usize = 3;
 const LIKELY: f32 = 0.6;
 /// A trace this many times hotter than the least worth compiling may copy another's legs.
 const WORTH_COPYING: f32 = 20.0;
+/// A loop is unrolled if at least this share of its turns lead to another.
+const REPEATING: f32 = 0.9;
+/// The most instructions in an unrolled loop.
+const UNROLLED: usize = LONGEST_TRACE / 2;
 
 /// The traces by their first index.
 pub type Plan = BTreeMap<u32, Trace>;
@@ -40,7 +44,7 @@ pub enum Wrapping {
     Always,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct PlannedLeg {
     pub indices: RangeInclusive<usize>,
     /// Where it most likely goes on, unless it ends in `RET`.
@@ -56,6 +60,13 @@ impl Trace {
     pub fn steps(&self) -> usize {
         let steps = |leg: &PlannedLeg| leg.indices.clone().count() + leg.coin_toss.iter().len();
         self.legs.iter().map(steps).sum()
+    }
+
+    /// Repeats the legs of a loop, so that its words stay in registers from turn to turn.
+    fn unroll(&mut self) {
+        let turns = (UNROLLED / self.steps()).max(1);
+        self.legs = self.legs.iter().cycle().take(turns * self.legs.len()).cloned().collect();
+        self.rate /= turns as f32;
     }
 
     /// One more than the highest index that it can run.
@@ -98,6 +109,10 @@ pub fn plan(program: &Program, profile: &Profile, least_rate: f32) -> Plan {
                 && trace.legs.iter().all(|leg| *leg.indices.start() != start as usize)
                 && trace.steps() + LONGEST_LEG < LONGEST_TRACE;
             if !goes_on {
+                let repeats = start == head && !ends_in_ret && flow >= REPEATING * rate;
+                if repeats && rate >= WORTH_COPYING * least_rate {
+                    trace.unroll();
+                }
                 break;
             }
         }

@@ -174,7 +174,7 @@ impl TraceLowering<'_, '_> {
             Opcode::Ret | Opcode::Load => unreachable!("{opcode} ends a leg"),
             _ => {
                 let (y, x) = (stack.pop(builder), stack.peek(builder));
-                let result = Word::combine(builder, opcode, x, y);
+                let result = Word::combine(builder, self.function.frame, opcode, x, y);
                 stack.replace_top(builder, result);
             }
         }

@@ -1,10 +1,11 @@
 //! Machine words as the compiler knows them, and the arithmetic on them.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{InstBuilder, Value};
 use cranelift_frontend::FunctionBuilder;
 
+use super::divide::divide;
 use crate::lithos::interpret::Machine;
 use crate::lithos::{Instruction, Opcode};
 
@@ -55,7 +56,13 @@ impl Word {
     }
 
     /// The result of an opcode that takes two words and leaves one.
-    pub fn combine(builder: &mut FunctionBuilder, opcode: Opcode, x: Self, y: Self) -> Self {
+    pub fn combine(
+        builder: &mut FunctionBuilder,
+        frame: Value,
+        opcode: Opcode,
+        x: Self,
+        y: Self,
+    ) -> Self {
         if let Some(word) = Self::fold(builder, opcode, x, y) {
             return word;
         }
@@ -75,7 +82,7 @@ impl Word {
             Opcode::Mul => builder.ins().imul(x, y),
             Opcode::And => builder.ins().band(x, y),
             Opcode::Or => builder.ins().bor(x, y),
-            Opcode::Div => divide(builder, x, y),
+            Opcode::Div => divide(builder, frame, x, y),
             _ => unreachable!("{opcode} is folded, or does not take two words"),
         })
     }
@@ -116,14 +123,4 @@ fn evaluate(opcode: Opcode, x: i32, y: i32) -> i32 {
     let mut machine = Machine::new(&mut memory, 0);
     machine.run_while(&[Instruction { opcode, target: 1 }], 1, |_, _| true);
     machine.output().top
-}
-
-/// `sdiv` traps on a zero divisor and on `MIN / -1`. Dividing by 1 gives x as the first needs, and
-/// in 64 bits the second does not overflow and cuts down to `MIN`.
-fn divide(builder: &mut FunctionBuilder, x: Value, y: Value) -> Value {
-    let one = builder.ins().iconst(I32, 1);
-    let divisor = builder.ins().select(y, y, one);
-    let [x, divisor] = [x, divisor].map(|value| builder.ins().sextend(I64, value));
-    let quotient = builder.ins().sdiv(x, divisor);
-    builder.ins().ireduce(I32, quotient)
 }
