@@ -1,11 +1,14 @@
-//! `auto` beside `interp` on all cores, with seeds that the engine was not tuned on.
+//! `auto` beside `interp` on all cores, in runs that start from a seed.
 
 use std::fs;
 use std::path::Path;
 
 use crate::process::{lithos, time};
 
-const SEEDS: [u64; 3] = [901, 902, 903];
+/// Seeds, each with a number of generations that takes its run a little way into maturity.
+const MATURING: [(u64, u32); 2] = [(901, 260), (903, 190)];
+/// A run that is still young at its end.
+const YOUNG: (u64, u32) = (902, 300);
 
 /// Takes a copy of the run in `from`, if there is one, further on each engine, and prints a row.
 fn compare(title: &str, from: &Path, flags: &str) {
@@ -23,25 +26,26 @@ fn compare(title: &str, from: &Path, flags: &str) {
 
 /// Whole runs, from the empty population.
 pub fn whole_runs() {
-    println!("\n| Generations 0 to 99 | `interp` | `auto` | Gain |\n|---|---|---|---|");
-    for seed in SEEDS {
-        let (empty, flags) =
-            (tempfile::tempdir().unwrap(), format!("--seed {seed} --generations 100"));
-        compare(&format!("seed {seed}"), empty.path(), &flags);
+    println!("\n| Whole run | `interp` | `auto` | Gain |\n|---|---|---|---|");
+    for (seed, generations) in MATURING.into_iter().chain([YOUNG]) {
+        let flags = format!("--seed {seed} --generations {generations}");
+        compare(&format!("`{flags}`"), tempfile::tempdir().unwrap().path(), &flags);
     }
 }
 
-/// Generations 0 to 149 at the defaults, and five more to get used to `setting`. Then one is timed.
-fn after_growing(seed: u64, setting: &str, shortcut: &str) {
+/// Takes a run five generations further to get used to `setting`, and then times one.
+fn after_growing((seed, generations): (u64, u32), setting: &str, shortcut: &str) {
     let folder = tempfile::tempdir().unwrap();
-    time(&mut lithos(&format!("evolve --seed {seed} --generations 150"), folder.path()));
-    time(&mut lithos(&format!("evolve --generations 155 {setting}{shortcut}"), folder.path()));
-    compare(&format!("`{setting}`, seed {seed}"), folder.path(), "--generations 156 --opponents 0");
+    let evolve = |flags: String| time(&mut lithos(&format!("evolve {flags}"), folder.path()));
+    evolve(format!("--seed {seed} --generations {generations}"));
+    evolve(format!("--generations {} {setting}{shortcut}", generations + 5));
+    let flags = format!("--generations {} --opponents 0", generations + 6);
+    compare(&format!("`--seed {seed} {setting}`"), folder.path(), &flags);
 }
 
 /// Ten times the usual Max Time, and ten times the usual Population, which is a million games.
 pub fn large() {
-    println!("\n| Generation 155 | `interp` | `auto` | Gain |\n|---|---|---|---|");
-    SEEDS.into_iter().for_each(|seed| after_growing(seed, "--max-time 100000", ""));
-    after_growing(SEEDS[0], "--population 1000", " --opponents 5");
+    println!("\n| One generation | `interp` | `auto` | Gain |\n|---|---|---|---|");
+    MATURING.into_iter().for_each(|run| after_growing(run, "--max-time 100000", ""));
+    after_growing(MATURING[1], "--population 1000", " --opponents 5");
 }
