@@ -293,13 +293,20 @@ impl Player<'_> {
     }
 
     fn play_cases(&mut self, genome: usize, count: usize) -> Result<Vec<i64>, Interruption> {
-        let pass_mark = self.round.task.pass_mark();
-        let mut row = Vec::with_capacity(count);
-        for case in 0..count {
-            let [points, _] = self.play([genome; 2], case)?;
+        let (task, seats) = (self.round.task, [genome; 2]);
+        // Checks and stops happen case by case.
+        let together = (self.threads.check == 0.0 && self.threads.control.proceed())
+            .then(|| task.play_all(&mut self.round.trial(&mut self.runner, seats, 0)));
+        let row = match together.flatten() {
+            Some(row) => row,
+            None => (0..count)
+                .map(|case| Ok(self.play(seats, case)?[0]))
+                .collect::<Result<_, Interruption>>()?,
+        };
+        let pass_mark = task.pass_mark();
+        for &points in &row {
             let passed = pass_mark.is_some_and(|mark| points >= mark);
             self.tally.standings[genome].add(passed.into(), points);
-            row.push(points);
         }
         Ok(row)
     }

@@ -60,6 +60,12 @@ pub trait Task: Send + Sync {
     /// For a case, the second number is ignored.
     fn play(&self, trial: &mut Trial) -> [i64; 2];
 
+    /// What [`Task::play`] gives for each of the [`Format::Cases`] in turn, if it is quicker to do
+    /// them together. That suits only a task that takes no chance from the trial.
+    fn play_all(&self, _trial: &mut Trial) -> Option<Vec<i64>> {
+        None
+    }
+
     /// The least points that pass a case. A run stops, solved, once a genome passes every case.
     fn pass_mark(&self) -> Option<i64> {
         None

@@ -20,18 +20,27 @@ fn starts_proved(program: &str, exercise: &Exercise) -> u64 {
 #[test]
 fn an_evolved_dog_is_proved_and_can_be_simplified_and_reported() {
     let sandbox = Sandbox::new();
-    sandbox.ok("evolve --task argus --exercise corner --generations 50 --seed 3");
+    sandbox.ok("evolve --task argus --exercise corner-anywhere --generations 50 --seed 2");
     let program = sandbox.ok("export --argus");
-    let corner = Exercise::built_in("corner").unwrap();
-    assert_eq!(starts_proved(&program, &corner), 1, "{program}");
+    let corner = Exercise::built_in("corner-anywhere").unwrap();
+    assert_eq!(starts_proved(&program, &corner), 1248, "{program}");
     let page = sandbox.ok("report -o -");
     assert!(page.contains("Solved</th><td>yes") && page.contains("procedure main"));
 
     sandbox.write("small.lithos", sandbox.ok("simplify"));
-    let again =
-        "evolve --dir again --task argus --exercise corner --generations 1 --from small.lithos";
+    let again = "evolve --dir again --task argus --exercise corner-anywhere --generations 1 --from small.lithos";
     sandbox.ok(again);
-    assert_eq!(starts_proved(&sandbox.ok("export --dir again --argus"), &corner), 1);
+    assert_eq!(starts_proved(&sandbox.ok("export --dir again --argus"), &corner), 1248);
+}
+
+/// A checked run takes the cases one by one, and any other takes them together.
+#[test]
+fn cases_score_the_same_together_as_apart() {
+    let sandbox = Sandbox::new();
+    let run = "evolve --task argus --exercise tidy --init random --population 30 --generations 3 --seed 1";
+    sandbox.ok(&format!("{run} --dir together"));
+    sandbox.ok(&format!("{run} --dir apart --check-engine 1"));
+    assert_eq!(sandbox.files("together"), sandbox.files("apart"));
 }
 
 /// How many starts the loaded genome passes, by the task's rules as the manual gives them.

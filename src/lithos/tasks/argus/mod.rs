@@ -25,6 +25,8 @@ pub const TESTS: [Test; 16] = [
 
 /// A command, or `None` to stop.
 type Decision = Option<Command>;
+/// A genome's decision on each of the map's senses, once it has met them.
+type Table = Vec<Option<Decision>>;
 
 /// Which exercise a run is for, as `data` stores it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -106,14 +108,16 @@ impl Dog {
         }
     }
 
-    /// The points of the genome in seat 0 over `starts`, and its decision on each of the map's
-    /// senses that it met.
-    fn run(&self, starts: &[(usize, u32)], trial: &mut Trial) -> (i64, Vec<Option<Decision>>) {
-        let mut table = vec![None; self.map.senses.len()];
+    fn blank_table(&self) -> Table {
+        vec![None; self.map.senses.len()]
+    }
+
+    /// The points of the genome in seat 0 over `starts`. It is asked only what `table` lacks.
+    fn run(&self, starts: &[(usize, u32)], table: &mut Table, trial: &mut Trial) -> i64 {
         let mut brain = |senses: usize| {
             *table[senses].get_or_insert_with(|| decide(trial, self.map.senses[senses]))
         };
-        (starts.iter().map(|&start| self.score(start, &mut brain)).sum(), table)
+        starts.iter().map(|&start| self.score(start, &mut brain)).sum()
     }
 
     /// 0 for a run that passes. Any other loses a point, and its distance from the goal both at its
@@ -159,7 +163,12 @@ impl Task for Dog {
     }
 
     fn play(&self, trial: &mut Trial) -> [i64; 2] {
-        [self.run(&self.cases[trial.case], trial).0, 0]
+        [self.run(&self.cases[trial.case], &mut self.blank_table(), trial), 0]
+    }
+
+    fn play_all(&self, trial: &mut Trial) -> Option<Vec<i64>> {
+        let mut table = self.blank_table();
+        Some(self.cases.iter().map(|starts| self.run(starts, &mut table, trial)).collect())
     }
 
     fn pass_mark(&self) -> Option<i64> {
@@ -168,7 +177,9 @@ impl Task for Dog {
 
     /// The brain as an Argus program, which acts the same from every start.
     fn picture(&self, trial: &mut Trial) -> String {
-        let table = self.map.senses.iter().zip(self.run(&self.map.starts, trial).1);
+        let mut table = self.blank_table();
+        self.run(&self.map.starts, &mut table, trial);
+        let table = self.map.senses.iter().zip(table);
         program::print(&table.filter_map(|(&senses, met)| Some((senses, met?))).collect::<Vec<_>>())
     }
 }

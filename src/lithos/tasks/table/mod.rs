@@ -172,12 +172,17 @@ impl Table {
         })
     }
 
-    /// The inputs and the target of a row.
+    /// How far the genome's answer for a row is from the target.
     #[inline]
-    fn row(&self, case: usize) -> (&[i32], i32) {
+    fn error(&self, case: usize, trial: &mut Trial) -> u32 {
         let width = self.cases.columns.len();
         let row = &self.cases.cells[case * width..][..width];
-        (&row[..width - 1], row[width - 1])
+        self.answer(trial.run(0, &row[..width - 1], KEY).top).abs_diff(row[width - 1])
+    }
+
+    #[inline]
+    fn points(&self, case: usize, trial: &mut Trial) -> i64 {
+        i64::from(self.is_boolean) - i64::from(self.error(case, trial))
     }
 
     /// What a genome means by leaving `top` on the stack.
@@ -197,9 +202,11 @@ impl Task for Table {
     }
 
     fn play(&self, trial: &mut Trial) -> [i64; 2] {
-        let (inputs, target) = self.row(trial.case);
-        let error = self.answer(trial.run(0, inputs, KEY).top).abs_diff(target);
-        [i64::from(self.is_boolean) - i64::from(error), 0]
+        [self.points(trial.case, trial), 0]
+    }
+
+    fn play_all(&self, trial: &mut Trial) -> Option<Vec<i64>> {
+        Some((0..self.training_rows).map(|case| self.points(case, trial)).collect())
     }
 
     fn pass_mark(&self) -> Option<i64> {
@@ -214,11 +221,7 @@ impl Task for Table {
         let (training, all) = (self.training_rows, self.cases.rows().len());
         let mut text = String::new();
         for (name, cases) in [("training", 0..training), ("held-out", training..all)] {
-            let mut error = |case| {
-                let (inputs, target) = self.row(case);
-                u64::from(self.answer(trial.run(0, inputs, KEY).top).abs_diff(target))
-            };
-            let errors: Vec<_> = cases.map(&mut error).collect();
+            let errors: Vec<_> = cases.map(|case| u64::from(self.error(case, trial))).collect();
             let (right, count) = (errors.iter().filter(|&&error| error == 0).count(), errors.len());
             if count > 0 {
                 let mean = errors.iter().sum::<u64>() as f64 / count as f64;
