@@ -1,9 +1,9 @@
-//! The table task beside DEAP, on the shipped examples: case evaluations a second, and time to a solution.
+//! The table task beside DEAP, on the shipped examples and a longer table: case evaluations a second, and time to a solution.
 //!
 //! Each side gets one thread, and is timed in CPU seconds. `PYTHON` names a Python that has DEAP.
 
-use std::env;
 use std::process::Command;
+use std::{env, fs};
 
 use argus_lithos::lithos::Format;
 use argus_lithos::lithos::folder::RunFolder;
@@ -77,9 +77,19 @@ fn report(problem: &str, side: &str, searches: &[Search]) -> [f64; 2] {
     rates
 }
 
+/// a² + ab − b on a grid of 1024 points.
+fn surface() -> String {
+    let points = (-16..16).flat_map(|a| (-16..16).map(move |b| (a, b)));
+    let rows: String = points.map(|(a, b)| format!("{a},{b},{}\n", a * a + a * b - b)).collect();
+    format!("a,b,y\n{rows}")
+}
+
 fn main() {
-    for problem in ["parity", "multiplexer", "polynomial"] {
-        let table = format!("examples/tables/{problem}.csv");
+    let longer = concat!(env!("CARGO_TARGET_TMPDIR"), "/surface.csv");
+    fs::write(longer, surface()).unwrap();
+    let examples = ["parity", "multiplexer", "polynomial"]
+        .map(|problem| (problem, format!("examples/tables/{problem}.csv")));
+    for (problem, table) in examples.into_iter().chain([("surface", longer.into())]) {
         let all = |search: fn(&str, u64) -> Search| {
             SEEDS.map(|seed| search(&table, seed)).collect::<Vec<_>>()
         };

@@ -294,20 +294,15 @@ impl Player<'_> {
 
     fn play_cases(&mut self, genome: usize, count: usize) -> Result<Vec<i64>, Interruption> {
         let (task, seats) = (self.round.task, [genome; 2]);
-        // Checks and stops happen case by case.
-        let together = (self.threads.check == 0.0 && self.threads.control.proceed())
-            .then(|| task.play_all(&mut self.round.trial(&mut self.runner, seats, 0)));
-        let row = match together.flatten() {
+        let row = match self.with_trial(seats, 0, |trial| task.play_all(trial))? {
             Some(row) => row,
             None => (0..count)
                 .map(|case| Ok(self.play(seats, case)?[0]))
                 .collect::<Result<_, Interruption>>()?,
         };
-        let pass_mark = task.pass_mark();
-        for &points in &row {
-            let passed = pass_mark.is_some_and(|mark| points >= mark);
-            self.tally.standings[genome].add(passed.into(), points);
-        }
+        let passed = |mark| row.iter().filter(|&&points| points >= mark).count() as u64;
+        let points = row.iter().copied().fold(0, i64::wrapping_add);
+        self.tally.standings[genome].add(task.pass_mark().map_or(0, passed), points);
         Ok(row)
     }
 
@@ -341,6 +336,18 @@ impl Player<'_> {
 
     #[inline]
     fn play(&mut self, seats: [usize; 2], case: usize) -> Result<[i64; 2], Interruption> {
+        let task = self.round.task;
+        self.with_trial(seats, case, |trial| task.play(trial))
+    }
+
+    /// Does `play`, unless the run is to stop. By lot, the interpreter checks it.
+    #[inline]
+    fn with_trial<T>(
+        &mut self,
+        seats: [usize; 2],
+        case: usize,
+        play: impl FnOnce(&mut Trial) -> T,
+    ) -> Result<T, Interruption> {
         let Threads { control, check } = self.threads;
         if !control.proceed() {
             return Err(Interruption::Stopped);
@@ -349,8 +356,8 @@ impl Player<'_> {
         let lot =
             || derive(Stream::Checks.under(trial.key), seats[0] as u64) as f64 / u64::MAX as f64;
         match check > 0.0 && lot() <= check {
-            true => Ok(trial.play_checked(self.round.task)?),
-            false => Ok(self.round.task.play(&mut trial)),
+            true => Ok(trial.checked(play)?),
+            false => Ok(play(&mut trial)),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::hint::{cold_path, select_unpredictable};
 
+pub use super::cell::Cell;
 use super::random::derive;
 use super::{Instruction, Limits, Opcode, Program};
 
@@ -22,9 +23,9 @@ pub struct Registers {
 
 /// What a task reads when a run ends: the top two words of the stack.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Output {
-    pub top: i32,
-    pub second: i32,
+pub struct Output<C = i32> {
+    pub top: C,
+    pub second: C,
 }
 
 /// The whole state at the end of a run, which every engine must reproduce.
@@ -51,11 +52,17 @@ impl fmt::Display for Halt {
 }
 
 /// A run in progress.
-pub struct Machine<'a> {
+///
+/// With wider cells it is a run in each lane. They share the registers, so they all go the way of
+/// one leader, and only those that would have gone that way alone come out right.
+pub struct Machine<'a, C = i32> {
     pub registers: Registers,
-    pub memory: &'a mut [i32],
+    pub memory: &'a mut [C],
     /// Fixes the bits that `RANDOM` gives.
     pub key: u64,
+    pub(super) leader: usize,
+    /// Not 0 in each lane that would have gone another way than the leader.
+    pub(super) strayed: C,
 }
 
 /// Runs `program` on `input`, which must fit in memory.
@@ -87,12 +94,12 @@ pub fn initial_memory(limits: Limits, input: &[i32]) -> Vec<i32> {
     memory
 }
 
-impl<'a> Machine<'a> {
+impl<'a, C: Cell> Machine<'a, C> {
     #[inline]
-    pub fn new(memory: &'a mut [i32], key: u64) -> Self {
+    pub fn new(memory: &'a mut [C], key: u64) -> Self {
         let registers =
             Registers { pc: 0, sp: 0, steps: 0, draws: 0, highest_store: 0, overshoot: u32::MAX };
-        Self { registers, memory, key }
+        Self { registers, memory, key, leader: 0, strayed: C::all(0) }
     }
 
     /// Steps until the run ends or `go_on`, given the index that just ran, says to stop.
@@ -101,7 +108,7 @@ impl<'a> Machine<'a> {
         &mut self,
         program: &[Instruction],
         max_time: u32,
-        mut go_on: impl FnMut(usize, &Machine) -> bool,
+        mut go_on: impl FnMut(usize, &Machine<C>) -> bool,
     ) {
         // A local copy lets the optimiser keep the registers out of memory.
         let mut machine = Machine { memory: &mut *self.memory, ..*self };
@@ -113,7 +120,7 @@ impl<'a> Machine<'a> {
                 break;
             }
         }
-        self.registers = machine.registers;
+        (self.registers, self.strayed) = (machine.registers, machine.strayed);
     }
 
     /// Runs the instruction at `pc` of a program of this length.
@@ -123,12 +130,12 @@ impl<'a> Machine<'a> {
         self.registers.pc += 1;
         self.registers.steps += 1;
         match opcode {
-            Opcode::Const0 => self.push(0),
-            Opcode::Const1 => self.push(1),
+            Opcode::Const0 => self.push(C::all(0)),
+            Opcode::Const1 => self.push(C::all(1)),
             Opcode::Random => {
                 let draw = u64::from(self.registers.draws);
                 self.registers.draws += 1;
-                self.push((derive(self.key, draw / 64) >> (draw % 64) & 1) as i32);
+                self.push(C::all((derive(self.key, draw / 64) >> (draw % 64) & 1) as i32));
             }
             Opcode::Inc => self.unary(|x| x.wrapping_add(1)),
             Opcode::Dec => self.unary(|x| x.wrapping_sub(1)),
@@ -150,11 +157,13 @@ impl<'a> Machine<'a> {
             Opcode::Jt => self.jump_if(|x| x != 0, target),
             Opcode::Jf => self.jump_if(|x| x == 0, target),
             Opcode::Call => {
-                self.push(self.registers.pc as i32);
+                self.push(C::all(self.registers.pc as i32));
                 self.registers.pc = target as usize;
             }
             Opcode::Ret => {
-                let address = self.pop_address();
+                let cell = self.pop();
+                let address =
+                    address(self.follow(cell, |word| (word as u32).min(length as u32 + 1)));
                 if address <= length {
                     self.registers.pc = address;
                 } else {
@@ -170,17 +179,27 @@ impl<'a> Machine<'a> {
             Opcode::Pop => _ = self.pop(),
             Opcode::Load => {
                 // Whether the address is inside is often a coin toss, so this avoids a branch.
-                let sp = self.registers.sp;
-                let address = self.pop_address();
-                let is_inside = address < self.memory.len();
-                self.memory[sp] = self.memory[select_unpredictable(is_inside, address, sp)];
-                self.registers.sp = select_unpredictable(is_inside, sp, self.registers.sp);
+                let (sp, words) = (self.registers.sp, self.memory.len());
+                let is_inside = |word| address(word) < words;
+                let cell = self.pop();
+                for lane in 0..C::LANES {
+                    let word = cell.get(lane);
+                    let source = select_unpredictable(is_inside(word), address(word), sp);
+                    let loaded = self.memory[source].get(lane);
+                    self.memory[sp].set(lane, loaded);
+                }
+                let pushes = is_inside(self.follow(cell, |word| is_inside(word).into()));
+                self.registers.sp = select_unpredictable(pushes, sp, self.registers.sp);
             }
             Opcode::Store => {
-                let (value, address) = (self.pop(), self.pop_address());
-                if let Some(word) = self.memory.get_mut(address) {
-                    *word = value;
-                    self.registers.highest_store = self.registers.highest_store.max(address as u32);
+                let (values, addresses) = (self.pop(), self.pop());
+                for lane in 0..C::LANES {
+                    let address = address(addresses.get(lane));
+                    if let Some(cell) = self.memory.get_mut(address) {
+                        cell.set(lane, values.get(lane));
+                        self.registers.highest_store =
+                            self.registers.highest_store.max(address as u32);
+                    }
                 }
             }
         }
@@ -189,14 +208,25 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn jump_if(&mut self, test: impl Fn(i32) -> bool, target: u32) {
         // Most evolved branches have no destination. Saying so keeps `pc` from waiting on the data.
-        if test(self.pop()) & (target as usize != self.registers.pc) {
+        let has_destination = target as usize != self.registers.pc;
+        let (cell, jumps) = (self.pop(), |word| test(word) & has_destination);
+        if jumps(self.follow(cell, |word| jumps(word).into())) {
             cold_path();
             self.registers.pc = target as usize;
         }
     }
 
+    /// The leader's word of `cell`, which decides among the ways that `way` numbers.
     #[inline(always)]
-    fn push(&mut self, value: i32) {
+    fn follow(&mut self, cell: C, way: impl Fn(i32) -> u32) -> i32 {
+        let word = cell.get(self.leader);
+        let strays = |lane| (way(cell.get(lane)) ^ way(word)) as i32;
+        self.strayed = C::from_fn(|lane| self.strayed.get(lane) | strays(lane));
+        word
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: C) {
         if self.registers.sp == 0 {
             cold_path();
             self.registers.sp = self.memory.len();
@@ -206,28 +236,23 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> i32 {
+    fn pop(&mut self) -> C {
         let value = self.memory[self.registers.sp];
         self.registers.sp = self.above(self.registers.sp);
         value
     }
 
-    /// A negative word comes out above every limit on memory and length.
-    #[inline(always)]
-    fn pop_address(&mut self) -> usize {
-        self.pop() as u32 as usize
-    }
-
     #[inline(always)]
     fn unary(&mut self, operation: impl Fn(i32) -> i32) {
         let top = &mut self.memory[self.registers.sp];
-        *top = operation(*top);
+        *top = C::from_fn(|lane| operation(top.get(lane)));
     }
 
     #[inline(always)]
     fn binary(&mut self, operation: impl Fn(i32, i32) -> i32) {
         let y = self.pop();
-        self.unary(|x| operation(x, y));
+        let top = &mut self.memory[self.registers.sp];
+        *top = C::from_fn(|lane| operation(top.get(lane), y.get(lane)));
     }
 
     #[inline(always)]
@@ -240,11 +265,19 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    pub fn output(&self) -> Output {
+    pub fn output(&self) -> Output<C> {
         let sp = self.registers.sp;
         Output { top: self.memory[sp], second: self.memory[self.above(sp)] }
     }
+}
 
+/// A negative word comes out above every limit on memory and length.
+#[inline(always)]
+fn address(word: i32) -> usize {
+    word as u32 as usize
+}
+
+impl Machine<'_> {
     /// The state of a run of `program` that has ended.
     pub fn halt(&self, program: &Program) -> Halt {
         let Registers { pc, sp, steps, draws, .. } = self.registers;

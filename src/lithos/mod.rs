@@ -1,7 +1,9 @@
 //! Lithos: evolution of stack-machine programs.
 
 pub mod arena;
+mod bits;
 pub mod breed;
+mod cell;
 pub mod command;
 pub mod compile;
 mod control;

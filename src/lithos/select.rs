@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::bits::bits_of;
 use super::evaluate::Standing;
 use super::{Format, Genome};
 
@@ -53,7 +55,7 @@ impl<'a> Lexicase<'a> {
     /// `rows` holds each genome's result on each case.
     pub fn new(rows: &'a [Vec<i64>]) -> Self {
         let (mut results, mut members) = (Vec::<&[i64]>::new(), Vec::<Vec<usize>>::new());
-        let mut groups = FxHashMap::default();
+        let mut groups = FxHashMap::with_capacity_and_hasher(rows.len(), FxBuildHasher);
         for (genome, row) in rows.iter().enumerate() {
             let group = *groups.entry(row).or_insert_with(|| {
                 results.push(row);
@@ -63,14 +65,16 @@ impl<'a> Lexicase<'a> {
             members[group].push(genome);
         }
         let leaders = |case: usize| {
-            let best = results.iter().map(|row| row[case]).max()?;
-            let word = |rows: &[&[i64]]| {
-                rows.iter().rev().fold(0, |word, row| word << 1 | u64::from(row[case] == best))
+            let column: Vec<i64> = results.iter().map(|row| row[case]).collect();
+            let best = *column.iter().max()?;
+            let word = |results: &[i64]| {
+                results.iter().rev().fold(0, |word, &result| word << 1 | u64::from(result == best))
             };
-            let differ = results.iter().any(|row| row[case] != best);
-            differ.then(|| (case, results.chunks(64).map(word).collect()))
+            let differ = column.iter().any(|&result| result != best);
+            differ.then(|| (case, column.chunks(64).map(word).collect()))
         };
-        let cases = (0..rows[0].len()).filter_map(leaders).collect();
+        let cases =
+            (0..rows[0].len()).into_par_iter().with_min_len(128).filter_map(leaders).collect();
         Self { results, members, cases }
     }
 
@@ -102,14 +106,6 @@ impl<'a> Lexicase<'a> {
 
 fn groups_in(set: &[u64]) -> impl Iterator<Item = usize> {
     set.iter().enumerate().flat_map(|(index, &word)| bits_of(word).map(move |bit| index * 64 + bit))
-}
-
-fn bits_of(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
 }
 
 #[cfg(test)]

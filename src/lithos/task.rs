@@ -1,7 +1,7 @@
 //! What evolution needs to know of a problem.
 
 use super::Genome;
-use super::engine::{Input, Runner};
+use super::engine::{Input, Inputs, Runner};
 use super::interpret::{self, Output};
 
 /// How genomes are compared.
@@ -61,7 +61,8 @@ pub trait Task: Send + Sync {
     fn play(&self, trial: &mut Trial) -> [i64; 2];
 
     /// What [`Task::play`] gives for each of the [`Format::Cases`] in turn, if it is quicker to do
-    /// them together. That suits only a task that takes no chance from the trial.
+    /// them together, as with [`Trial::run_each`]. That suits only a task that takes no chance from
+    /// the trial.
     fn play_all(&self, _trial: &mut Trial) -> Option<Vec<i64>> {
         None
     }
@@ -128,17 +129,30 @@ impl<'r, 'e> Trial<'r, 'e> {
         output
     }
 
-    /// Plays `task`, and shows `observer` the seat, input, key and output of every run.
-    pub fn play_observed(self, task: &dyn Task, observer: &mut Observer) -> [i64; 2] {
-        let Self { key, case, runner, seats, .. } = self;
-        task.play(&mut Trial { key, case, runner, seats, observer: Some(observer) })
+    /// What [`Trial::run`] gives for each of `inputs`, often several times sooner.
+    pub fn run_each(&mut self, seat: usize, inputs: &Inputs, key: u64) -> Vec<Output> {
+        let outputs = self.runner.run_each(self.seats[seat], inputs, key);
+        if let Some(observer) = &mut self.observer {
+            let mut words = Vec::new();
+            for (index, &output) in outputs.iter().enumerate() {
+                inputs.read(index, &mut words);
+                observer(seat, &words, key, output);
+            }
+        }
+        outputs
     }
 
-    /// Plays `task` with every run repeated on the reference interpreter.
-    pub fn play_checked(self, task: &dyn Task) -> Result<[i64; 2], Box<Disagreement>> {
+    /// Does `play`, and shows `observer` the seat, input, key and output of every run.
+    pub fn observed<T>(self, play: impl FnOnce(&mut Trial) -> T, observer: &mut Observer) -> T {
+        let Self { key, case, runner, seats, .. } = self;
+        play(&mut Trial { key, case, runner, seats, observer: Some(observer) })
+    }
+
+    /// Does `play` with every run repeated on the reference interpreter.
+    pub fn checked<T>(self, play: impl FnOnce(&mut Trial) -> T) -> Result<T, Box<Disagreement>> {
         let (engine, seats) = (self.runner.engine(), self.seats);
         let mut disagreement = None;
-        let points = self.play_observed(task, &mut |seat, input, key, got| {
+        let points = self.observed(play, &mut |seat, input, key, got| {
             let program = engine.program(seats[seat]);
             let halt = interpret::run(program, engine.limits(), input, key);
             let (got, expected) = ([got.top, got.second], [halt.top, halt.second]);

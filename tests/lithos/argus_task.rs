@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use argus_lithos::argus::runtime::{Command, State, World};
 use argus_lithos::argus::{Exercise, Recursion, Source, check, verify};
+use argus_lithos::lithos::breed::random_population;
 use argus_lithos::lithos::engine::{Engine, EngineKind};
 use argus_lithos::lithos::evaluate::Threads;
 use argus_lithos::lithos::params::Params;
 use argus_lithos::lithos::tasks::argus::{Dog, TESTS};
-use argus_lithos::lithos::{Evolution, Task, Trial};
+use argus_lithos::lithos::{Evolution, Format, Task, Trial};
 
 use crate::sandbox::Sandbox;
 
@@ -33,14 +34,22 @@ fn an_evolved_dog_is_proved_and_can_be_simplified_and_reported() {
     assert_eq!(starts_proved(&sandbox.ok("export --dir again --argus"), &corner), 1248);
 }
 
-/// A checked run takes the cases one by one, and any other takes them together.
 #[test]
 fn cases_score_the_same_together_as_apart() {
-    let sandbox = Sandbox::new();
-    let run = "evolve --task argus --exercise tidy --init random --population 30 --generations 3 --seed 1";
-    sandbox.ok(&format!("{run} --dir together"));
-    sandbox.ok(&format!("{run} --dir apart --check-engine 1"));
-    assert_eq!(sandbox.files("together"), sandbox.files("apart"));
+    let dog = Dog::new(Exercise::built_in("tidy").unwrap()).unwrap();
+    let params = Params { population: 30, ..Dog::defaults() };
+    let mut engine = Engine::new(EngineKind::Auto, params.check().unwrap());
+    engine.load(&random_population(&params, 1));
+    let Format::Cases(count) = dog.format() else { panic!("a dog has cases") };
+    let mut runner = engine.runner();
+    for genome in 0..30 {
+        let mut trial = Trial::new(&mut runner, [genome; 2], 0);
+        let apart = (0..count).map(|case| {
+            trial.case = case;
+            dog.play(&mut trial)[0]
+        });
+        assert_eq!(Some(apart.collect()), dog.play_all(&mut trial));
+    }
 }
 
 /// How many starts the loaded genome passes, by the task's rules as the manual gives them.

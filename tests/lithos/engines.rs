@@ -25,6 +25,20 @@ fn generated_cases_agree_and_take_every_shortcut() {
     assert!(work.compiled_steps > 1_000_000, "{work:?}");
     assert!(work.fast_forwarded_steps > 1_000_000, "{work:?}");
     assert!(work.remembered_runs > 1000, "{work:?}");
+    assert!(work.lockstep_runs > 10_000, "{work:?}");
+}
+
+/// Like a table's rows, these inputs share a few paths, and fill several batches and part of another.
+#[test]
+fn many_inputs_of_small_words_agree_in_lockstep() {
+    let mut work = Work::default();
+    for seed in 0..100 {
+        let inputs =
+            (0..81).map(|n| [1, 3, 9, 27].map(|unit| n / unit % 3 * (n % 2 + 1) - 1).to_vec());
+        let limits = Limits::new(4 + seed % 20, 60).unwrap();
+        work += assert_agreement(&Batch { limits, starts: starts(inputs), ..generate(seed) });
+    }
+    assert!(work.lockstep_runs > 50_000, "{work:?}");
 }
 
 #[test]

@@ -54,13 +54,20 @@ pub fn main(args: Args) -> Result<(), Failure> {
             (cases, outcome)
         }
     };
-    let Work { compilations, compiled_steps, fast_forwarded_steps, remembered_runs, .. } =
-        outcome.map_err(failure)?;
+    let Work {
+        compilations,
+        compiled_steps,
+        fast_forwarded_steps,
+        remembered_runs,
+        lockstep_runs,
+        ..
+    } = outcome.map_err(failure)?;
     writeln!(out, "{cases} cases, no difference")?;
     writeln!(
         out,
         "{compilations} compilations, {compiled_steps} steps in compiled code, \
-         {fast_forwarded_steps} steps fast-forwarded, {remembered_runs} runs remembered"
+         {fast_forwarded_steps} steps fast-forwarded, {remembered_runs} runs remembered, \
+         {lockstep_runs} runs in lockstep"
     )?;
     Ok(())
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use self::generate::{CASES_PER_BATCH, generate};
-use super::engine::{Engine, EngineKind, Policy, Work};
+use super::engine::{Engine, EngineKind, Inputs, Policy, Work};
 use super::interpret::{self, Halt, Output};
 use super::random::derive;
 use super::{Genome, Limits, Program};
@@ -24,6 +24,13 @@ pub struct Batch {
     #[serde(with = "as_mnemonics")]
     pub genomes: Vec<Genome>,
     pub starts: Vec<Start>,
+}
+
+impl Batch {
+    /// The one key of the runs that are made together.
+    fn shared_key(&self) -> u64 {
+        self.starts.first().map_or(0, |start| start.key)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -55,6 +62,8 @@ mod as_mnemonics {
 pub struct Ending {
     pub output: Output,
     pub halt: Halt,
+    /// The output when all the batch's inputs are run together, with the key of the first.
+    pub together: Output,
 }
 
 /// An engine under test.
@@ -90,14 +99,18 @@ impl Subject for Configured {
     fn run(&self, batch: &Batch) -> (Vec<Ending>, Work) {
         let mut engine = Engine::with_policy(self.policy, batch.limits);
         let (mut endings, mut work) = (Vec::new(), Work::default());
+        let inputs = Inputs::new(&batch.starts.iter().map(|it| &it.input).collect::<Vec<_>>());
         // Two generations, so that the second inherits from the first.
         for generation in batch.genomes.chunks(batch.genomes.len().div_ceil(2).max(1)) {
             engine.load(generation);
             let mut runner = engine.runner();
             for index in 0..generation.len() {
-                endings.extend(batch.starts.iter().map(|Start { input, key }| Ending {
+                let starts =
+                    batch.starts.iter().zip(runner.run_each(index, &inputs, batch.shared_key()));
+                endings.extend(starts.map(|(Start { input, key }, together)| Ending {
                     output: runner.run(index, input.into(), *key),
                     halt: runner.run_whole(index, input, *key),
+                    together,
                 }));
             }
             work += runner.work();
@@ -157,9 +170,11 @@ pub fn check(subjects: &[Box<dyn Subject>], batch: &Batch) -> Result<Work, Diffe
     for genome in &batch.genomes {
         let program = Program::link(genome);
         for start in &batch.starts {
-            let halt = interpret::run(&program, batch.limits, &start.input, start.key);
-            let output = Output { top: halt.top, second: halt.second };
-            expected.push((genome, start, Ending { output, halt }));
+            let [halt, shared] = [start.key, batch.shared_key()]
+                .map(|key| interpret::run(&program, batch.limits, &start.input, key));
+            let [output, together] =
+                [&halt, &shared].map(|&Halt { top, second, .. }| Output { top, second });
+            expected.push((genome, start, Ending { output, halt, together }));
         }
     }
     let mut total = Work::default();
@@ -188,10 +203,11 @@ fn describe(
 ) -> String {
     let mut words = expected.halt.memory.iter().zip(&got.halt.memory);
     let address = words.position(|(expected, got)| expected != got);
-    let summary = |Ending { output, halt }: &Ending| {
+    let summary = |Ending { output, halt, together }: &Ending| {
         let word =
             address.map(|at| format!(", memory[{at}] {}", halt.memory[at])).unwrap_or_default();
-        format!("output {},{}; {halt}{word}", output.top, output.second)
+        let [output, together] = [output, together].map(|it| format!("{},{}", it.top, it.second));
+        format!("output {output}, among other inputs {together}; {halt}{word}")
     };
     [
         format!("  genome:      {genome}"),

@@ -3,10 +3,12 @@
 mod fast_forward;
 mod library;
 mod lineage;
+mod lockstep;
 mod memo;
 mod pairs;
 mod policy;
 mod runner;
+mod scratch;
 mod tier;
 mod tiered;
 
@@ -19,6 +21,7 @@ use rayon::prelude::*;
 
 use self::library::Library;
 use self::lineage::{Family, Member};
+pub use self::lockstep::Inputs;
 use self::memo::Memo;
 pub use self::policy::EngineKind;
 pub(crate) use self::policy::Policy;
@@ -61,6 +64,8 @@ pub struct Work {
     pub fast_forwarded_steps: u64,
     pub remembered_runs: u64,
     pub remembered_steps: u64,
+    /// Runs that were made together with others. The other counts leave them out.
+    pub lockstep_runs: u64,
     pub compilations: u64,
     pub compile_seconds: f64,
 }
@@ -73,6 +78,7 @@ impl AddAssign for Work {
         self.interpreted_steps += other.interpreted_steps;
         self.remembered_runs += other.remembered_runs;
         self.remembered_steps += other.remembered_steps;
+        self.lockstep_runs += other.lockstep_runs;
         self.compilations += other.compilations;
         self.compile_seconds += other.compile_seconds;
     }

@@ -24,6 +24,8 @@ pub struct Policy {
     pub fast_forwards: Option<Pace>,
     /// The fewest steps that make a run worth remembering, if any is.
     pub remember_from: Option<u32>,
+    /// How many inputs a pass in lockstep must settle to pay for itself, if passes are made.
+    pub lockstep_cost: Option<i32>,
     /// How many interpreted steps make a profile.
     pub window: u32,
     /// How many times a genome is expected to run, until a generation has shown it.
@@ -41,6 +43,7 @@ impl From<EngineKind> for Policy {
             shares: is_auto,
             fast_forwards: is_auto.then_some(Pace { cost: 2000, shortest_wait: 250 }),
             remember_from: is_auto.then_some(50),
+            lockstep_cost: is_auto.then_some(4),
             window: 40_000,
             first_horizon: 2000.0,
             least_horizon: 0.0,
@@ -58,6 +61,6 @@ impl Policy {
     pub fn eager_to_skip() -> Self {
         let auto = Self::from(EngineKind::Auto);
         let fast_forwards = Some(Pace { cost: 0, shortest_wait: 7 });
-        Self { remember_from: Some(0), fast_forwards, ..auto }
+        Self { remember_from: Some(0), fast_forwards, lockstep_cost: Some(0), ..auto }
     }
 }

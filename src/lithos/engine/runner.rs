@@ -2,7 +2,9 @@
 
 use std::sync::atomic::Ordering;
 
+use super::lockstep::{Inputs, LARGEST_MEMORY, Lockstep};
 use super::memo::{Footprint, Remembered};
+use super::scratch::Scratch;
 use super::tiered::Tiered;
 use super::{Engine, Input, Work};
 use crate::lithos::compile::Frame;
@@ -14,9 +16,9 @@ const LOOKUP_CREDIT: u8 = 16;
 /// One thread's means to run an engine's genomes. It learns about them, so keep it for many runs.
 pub struct Runner<'a> {
     engine: &'a Engine,
-    memory: Vec<i32>,
-    /// The last run left only zeros in this range.
-    clean: std::ops::Range<usize>,
+    scratch: Scratch<i32>,
+    /// Made when first needed.
+    lockstep: Option<Lockstep>,
     frame: Box<Frame>,
     genomes: Vec<Tiered>,
     lookup_credits: Vec<u8>,
@@ -25,12 +27,11 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub(super) fn new(engine: &'a Engine) -> Self {
-        let words = engine.limits.memory();
         let lookup_credit = u8::from(engine.policy.remember_from.is_some());
         Self {
             engine,
-            memory: vec![0; words],
-            clean: 0..words,
+            scratch: Scratch::new(engine.limits.memory()),
+            lockstep: None,
             frame: Box::default(),
             genomes: engine.members.iter().map(|_| Tiered::default()).collect(),
             lookup_credits: vec![lookup_credit; engine.members.len()],
@@ -78,6 +79,26 @@ impl<'a> Runner<'a> {
         output
     }
 
+    /// What [`Runner::run`] gives for each of `inputs`.
+    pub fn run_each(&mut self, index: usize, inputs: &Inputs, key: u64) -> Vec<Output> {
+        let (engine, mut words) = (self.engine, Vec::new());
+        let cost = engine.policy.lockstep_cost.filter(|_| engine.limits.memory() <= LARGEST_MEMORY);
+        let mut lockstep =
+            self.lockstep.take().or_else(|| Some(Lockstep::new(engine.limits, cost?)));
+        self.work.lockstep_runs += inputs.count() as u64;
+        let alone = |input| {
+            self.work.lockstep_runs -= 1;
+            inputs.read(input, &mut words);
+            self.run(index, (&words).into(), key)
+        };
+        let outputs = match &mut lockstep {
+            Some(lockstep) => lockstep.run(engine.program(index), inputs, key, alone),
+            None => (0..inputs.count()).map(alone).collect(),
+        };
+        self.lockstep = lockstep;
+        outputs
+    }
+
     /// As [`Runner::run`], but gives the whole final state, which is never remembered.
     pub fn run_whole(&mut self, index: usize, input: &[i32], key: u64) -> Halt {
         let program = self.engine.program(index);
@@ -87,34 +108,15 @@ impl<'a> Runner<'a> {
     #[inline]
     fn execute(&mut self, index: usize, input: &[i32], key: u64) -> Machine<'_> {
         let (engine, member) = (self.engine, &self.engine.members[index]);
-        self.set_up(input);
-        let mut machine = Machine::new(&mut self.memory, key);
-        if engine.isa.is_some() {
-            self.genomes[index].run(&mut machine, &mut self.frame, engine, member, &mut self.work);
-        } else {
-            machine.run_while(&member.program, engine.limits.time(), |_, _| true);
-            self.work.interpreted_steps += u64::from(machine.registers.steps);
-        }
-
-        let Registers { steps, highest_store, .. } = machine.registers;
         self.work.executed_runs += 1;
-        // A step moves `sp` at most one word down or two up.
-        let low = (2 * steps as usize + 1).max(highest_store as usize + 1).max(input.len());
-        self.clean = low..machine.memory.len().saturating_sub(steps as usize);
-        machine
-    }
-
-    /// Writes the input, and clears whatever else the last run may have written.
-    #[inline]
-    fn set_up(&mut self, input: &[i32]) {
-        let (start, rest) = self.memory.split_at_mut(input.len());
-        start.copy_from_slice(input);
-        if self.clean.is_empty() {
-            return rest.fill(0);
-        }
-        let in_rest = |address: usize| address.saturating_sub(input.len());
-        rest[..in_rest(self.clean.start)].fill(0);
-        rest[in_rest(self.clean.end)..].fill(0);
+        self.scratch.run(input, key, |machine| {
+            if engine.isa.is_some() {
+                self.genomes[index].run(machine, &mut self.frame, engine, member, &mut self.work);
+            } else {
+                machine.run_while(&member.program, engine.limits.time(), |_, _| true);
+                self.work.interpreted_steps += u64::from(machine.registers.steps);
+            }
+        })
     }
 }
 

@@ -77,7 +77,7 @@ fn count_steps(task: &dyn Task, engine: &Engine, latest: &Outcome) -> (String, V
         let key = if case == 0 { latest.key } else { derive(latest.key, case as u64) };
         let mut trial = Trial::new(&mut runner, [0, 1], key);
         trial.case = case;
-        trial.play_observed(task, &mut |seat, input, key, _| {
+        trial.observed(|trial| task.play(trial), &mut |seat, input, key, _| {
             if seat == 0 {
                 run_observed(engine.program(0), engine.limits(), input, key, |index, _| {
                     counts[index] += 1

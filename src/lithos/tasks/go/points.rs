@@ -1,6 +1,8 @@
 //! Points of the board, and sets of them as bits.
 
 use std::array;
+
+use crate::lithos::bits::bits_of;
 use std::ops::{BitAnd, BitOr, Range, Sub};
 
 /// Bits to a row: one more than the widest board, so that a shift sideways never reaches another row.
@@ -103,11 +105,8 @@ impl Points {
     /// Quicker than [`Points::iter`] for a large set.
     #[inline]
     pub fn for_each(self, mut visit: impl FnMut(Point)) {
-        for (mut word, start) in self.0.into_iter().zip((0..).step_by(64)) {
-            while word != 0 {
-                visit(Point(start + word.trailing_zeros() as u16));
-                word &= word - 1;
-            }
+        for (word, start) in self.0.into_iter().zip((0..).step_by(64)) {
+            bits_of(word).for_each(|bit| visit(Point(start + bit as u16)));
         }
     }
 

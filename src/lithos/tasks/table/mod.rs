@@ -12,6 +12,7 @@ use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
 use super::TaskError;
+use crate::lithos::engine::Inputs;
 use crate::lithos::evaluate::{MAX_LEXICASE_RESULTS, Stream};
 use crate::lithos::params::{Params, Selection};
 use crate::lithos::{Format, Task, Trial};
@@ -153,7 +154,10 @@ impl fmt::Display for Cases {
 pub struct Table {
     /// With the held-out rows last.
     cases: Cases,
-    training_rows: usize,
+    /// Those of the training rows.
+    inputs: Inputs,
+    /// Those of the training rows.
+    targets: Vec<i32>,
     is_boolean: bool,
 }
 
@@ -165,15 +169,18 @@ impl Table {
         if cases.held_out > 0 {
             rows.shuffle(&mut Pcg64Mcg::seed_from_u64(Stream::Holdout.under(seed)));
         }
+        let training =
+            rows[..rows.len() - cases.held_out].iter().filter_map(|row| row.split_last());
+        let (targets, inputs): (Vec<i32>, Vec<_>) = training.unzip();
         Ok(Self {
-            training_rows: rows.len() - cases.held_out,
+            inputs: Inputs::new(&inputs),
+            targets,
             is_boolean: cases.is_boolean(),
             cases: Cases { cells: rows.concat(), ..cases.clone() },
         })
     }
 
     /// How far the genome's answer for a row is from the target.
-    #[inline]
     fn error(&self, case: usize, trial: &mut Trial) -> u32 {
         let width = self.cases.columns.len();
         let row = &self.cases.cells[case * width..][..width];
@@ -181,8 +188,8 @@ impl Table {
     }
 
     #[inline]
-    fn points(&self, case: usize, trial: &mut Trial) -> i64 {
-        i64::from(self.is_boolean) - i64::from(self.error(case, trial))
+    fn points(&self, error: u32) -> i64 {
+        i64::from(self.is_boolean) - i64::from(error)
     }
 
     /// What a genome means by leaving `top` on the stack.
@@ -194,7 +201,7 @@ impl Table {
 
 impl Task for Table {
     fn format(&self) -> Format {
-        Format::Cases(self.training_rows)
+        Format::Cases(self.targets.len())
     }
 
     fn input_words(&self) -> usize {
@@ -202,11 +209,14 @@ impl Task for Table {
     }
 
     fn play(&self, trial: &mut Trial) -> [i64; 2] {
-        [self.points(trial.case, trial), 0]
+        [self.points(self.error(trial.case, trial)), 0]
     }
 
     fn play_all(&self, trial: &mut Trial) -> Option<Vec<i64>> {
-        Some((0..self.training_rows).map(|case| self.points(case, trial)).collect())
+        let answers =
+            trial.run_each(0, &self.inputs, KEY).into_iter().map(|it| self.answer(it.top));
+        let errors = answers.zip(&self.targets).map(|(answer, &target)| answer.abs_diff(target));
+        Some(errors.map(|error| self.points(error)).collect())
     }
 
     fn pass_mark(&self) -> Option<i64> {
@@ -218,7 +228,7 @@ impl Task for Table {
     }
 
     fn picture(&self, trial: &mut Trial) -> String {
-        let (training, all) = (self.training_rows, self.cases.rows().len());
+        let (training, all) = (self.targets.len(), self.cases.rows().len());
         let mut text = String::new();
         for (name, cases) in [("training", 0..training), ("held-out", training..all)] {
             let errors: Vec<_> = cases.map(|case| u64::from(self.error(case, trial))).collect();
