@@ -43,9 +43,9 @@ fn one_and_two(flags: &str) -> [f64; 2] {
 
 fn main() {
     for name in POPULATIONS {
-        let [one, two] = one_and_two(&format!("{} --population 250 --generations 2", start(name)));
+        let [one, two] = one_and_two(&format!("{} --population 500 --generations 2", start(name)));
         println!(
-            "{name}, Population 250: one rank {one:.2} s, two ranks {two:.2} s, {:.2}x",
+            "{name}, Population 500: one rank {one:.2} s, two ranks {two:.2} s, {:.2}x",
             one / two
         );
     }
