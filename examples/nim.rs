@@ -3,7 +3,7 @@
 //! Two players take one, two or three stones from a heap in turn, and whoever takes the last one wins.
 //! Perfect play leaves a multiple of four.
 //!
-//!     cargo run --release --example nim -- --dir runs/nim --generations 100 --seed 1
+//!     cargo run --release --example nim -- --dir runs/nim --generations 100 --seed 4
 
 use std::process::ExitCode;
 
