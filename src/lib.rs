@@ -48,5 +48,3 @@
 pub mod argus;
 pub mod environment;
 pub mod lithos;
-pub mod native;
-pub mod text;

@@ -11,7 +11,7 @@ use cranelift_object::{ObjectBuilder, ObjectModule};
 
 use super::Program;
 use super::lower::{Lowerer, Options, signature};
-use crate::native::{self, Code, Jit, LinkError, NativeError};
+use native::{self, Code, Jit, LinkError, NativeError};
 
 /// A program as machine code in this process.
 pub struct Compiled {

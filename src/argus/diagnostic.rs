@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
 use serde::Serialize;
 
 use super::{Source, Span};
-use crate::text::printable;
+use text::printable;
 
 /// How many errors, or warnings, are reported for one file.
 pub const MAX_DIAGNOSTICS: usize = 20;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Break;
 use argus_runtime::{Report, Scene};
 
 use super::{Compiled, Interpreter, Options, Program};
-use crate::native::NativeError;
+use native::NativeError;
 
 /// A program of more nodes than this takes long enough to compile that a person could notice.
 const LARGE: u64 = 300;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{Exercise, Source, check, render_all, verify};
-use crate::text::ReadError;
+use files::ReadError;
 
 /// The files to grade, and those beside them that were passed over.
 #[derive(Debug, Default)]

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::text::{ReadError, printable, read_text};
+use files::{ReadError, read_text};
+use text::printable;
 
 /// The largest program, in bytes.
 pub const MAX_SOURCE_BYTES: u64 = 4 << 20;

@@ -9,7 +9,8 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::{Diagnostic, Source, Span};
-use crate::text::{ReadError, printable, read_text};
+use files::{ReadError, read_text};
+use text::printable;
 
 /// The text of a world or exercise file.
 pub fn read_file(path: &Path) -> Result<Source, ReadError> {

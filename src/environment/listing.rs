@@ -6,7 +6,7 @@ use super::program::Draft;
 use super::{Answer, Refusal, Session};
 use crate::argus::Options;
 use crate::argus::dump::{self, Listing};
-use crate::native::Tuning;
+use native::Tuning;
 
 /// The largest program that is listed, in statements and tests. A listing is made as the user types.
 const MAX_NODES: u32 = 3000;

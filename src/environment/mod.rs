@@ -16,7 +16,7 @@ pub use server::Server;
 
 use crate::argus::runtime::Start;
 use crate::argus::{Exercise, Source};
-use crate::native::TARGETS;
+use native::TARGETS;
 
 /// The largest program that the editor takes, in bytes.
 pub const MAX_PROGRAM_BYTES: u64 = 256 << 10;

@@ -12,7 +12,7 @@ use super::world::{self, Pose};
 use super::{Answer, Session};
 use crate::argus::runtime::{Cause, DEFAULT_MAX_STEPS, Outcome, Place, State, World};
 use crate::argus::{Event, Interpreter, Program};
-use crate::text::printable;
+use text::printable;
 
 /// How far a run is followed, in statements and tests.
 const MAX_WORK: u64 = 200_000_000;

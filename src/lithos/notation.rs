@@ -1,29 +1,13 @@
-//! Genomes as text: genome files (`.lithos`) and population files (`.pop`).
+//! Reads genome files (`.lithos`) and population files (`.pop`).
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use logos::Logos;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-use super::{Genome, Opcode};
-use crate::text::{ReadError, excerpt, read_text};
+use files::{ReadError, read_text};
+use lithos_machine::Genome;
+pub use lithos_machine::notation::*;
 
 /// The largest genome or population file, in bytes.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
-/// The most genomes in a population file.
-pub const MAX_GENOMES: usize = 1_000_000;
-
-const DIGITS: &[u8; Opcode::ALL.len()] = b"0123456789abcdefghijklmnopqrst";
-
-/// A fault in genome text or in a `params` file. Lines and columns count from 1.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{line}:{column}: {reason}")]
-pub struct SyntaxError {
-    pub line: usize,
-    pub column: usize,
-    pub reason: String,
-}
 
 /// Why a genome, population or `params` file could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -58,100 +42,4 @@ pub fn read_genome(path: &Path) -> Result<Genome, FileError> {
     <[Genome; 1]>::try_from(read_genomes(path)?)
         .map(|[genome]| genome)
         .map_err(|genomes| FileError::NotOne { path: path.into(), count: genomes.len() })
-}
-
-/// One genome a line, `-` for an empty one. Lines with no instruction are skipped.
-pub fn parse_population(text: &str) -> Result<Vec<Genome>, SyntaxError> {
-    parse(text, true)
-}
-
-/// Mnemonics in any letter case, apart by white space, with `[comments]`.
-impl FromStr for Genome {
-    type Err = SyntaxError;
-
-    fn from_str(text: &str) -> Result<Self, SyntaxError> {
-        Ok(parse(text, false)?.pop().unwrap_or_default())
-    }
-}
-
-#[derive(Logos)]
-#[logos(skip r"[\s--[\r\n]]+")]
-#[logos(skip r"\[[^\[\]]*\]")]
-enum Token {
-    #[regex(r"[\r\n]")]
-    LineEnd,
-    #[regex(r"[^\s\[\]]+")]
-    Word,
-}
-
-fn parse(text: &str, one_a_line: bool) -> Result<Vec<Genome>, SyntaxError> {
-    let mut genomes = Vec::new();
-    let mut opcodes = Vec::new();
-    let mut marked_empty = false;
-    let end = (Ok(Token::LineEnd), text.len()..text.len());
-    for (token, span) in Token::lexer(text).spanned().chain([end]) {
-        let fail = |reason| Err(SyntaxError::at(text, span.start, reason));
-        let word = &text[span.clone()];
-        match token {
-            Ok(Token::LineEnd) if !one_a_line && !span.is_empty() => {}
-            Ok(Token::LineEnd) if opcodes.is_empty() && !marked_empty => {}
-            Ok(Token::LineEnd) if genomes.len() == MAX_GENOMES => {
-                return fail(format!("a population has at most {MAX_GENOMES} genomes"));
-            }
-            Ok(Token::LineEnd) => {
-                genomes.push(opcodes.drain(..).collect());
-                marked_empty = false;
-            }
-            Ok(Token::Word) if marked_empty || word == "-" && !opcodes.is_empty() => {
-                return fail("`-` is the empty genome, so it must stand alone".into());
-            }
-            Ok(Token::Word) if word == "-" => marked_empty = true,
-            Ok(Token::Word) if opcodes.len() == Genome::MAX_SIZE => {
-                return fail(format!("a genome has at most {} instructions", Genome::MAX_SIZE));
-            }
-            Ok(Token::Word) => match Opcode::from_mnemonic(word) {
-                Some(opcode) => opcodes.push(opcode),
-                None => return fail(unknown_word(word)),
-            },
-            Err(()) if word.starts_with(']') => return fail("this `]` closes no comment".into()),
-            Err(()) => return fail("this comment needs a `]` before any other `[`".into()),
-        }
-    }
-    Ok(genomes)
-}
-
-fn unknown_word(word: &str) -> String {
-    let shown = excerpt(word);
-    let capitals = shown.to_ascii_uppercase();
-    let near = (Opcode::ALL.into_iter())
-        .find(|opcode| strsim::damerau_levenshtein(&capitals, opcode.mnemonic()) == 1);
-    let hint = near.map(|opcode| format!("; did you mean {opcode}?")).unwrap_or_default();
-    format!("`{shown}` is not an instruction{hint}")
-}
-
-impl SyntaxError {
-    /// The fault at byte `offset` of `text`.
-    pub(super) fn at(text: &str, offset: usize, reason: String) -> Self {
-        let before = &text[..offset];
-        let line_ends = before.matches(['\r', '\n']).count() - before.matches("\r\n").count();
-        let column = before.chars().rev().take_while(|c| !matches!(c, '\r' | '\n')).count();
-        Self { line: line_ends + 1, column: column + 1, reason }
-    }
-}
-
-/// The stored form, where mnemonics would be too bulky: one base-30 digit (`0`-`9`, `a`-`t`) an opcode.
-impl Serialize for Genome {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let digits: Vec<u8> = self.iter().map(|&opcode| DIGITS[opcode as usize]).collect();
-        serializer.serialize_str(str::from_utf8(&digits).expect("digits are ASCII"))
-    }
-}
-
-impl<'de> Deserialize<'de> for Genome {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let digits = String::deserialize(deserializer)?;
-        let opcode = |digit: u8| Some(Opcode::ALL[char::from(digit).to_digit(30)? as usize]);
-        let genome = (digits.len() <= Self::MAX_SIZE).then(|| digits.bytes().map(opcode).collect());
-        genome.flatten().ok_or_else(|| de::Error::custom("this is not a genome"))
-    }
 }

@@ -1,6 +1,6 @@
 //! Standalone executables. `programs` runs them on many more cases.
 
-use argus_lithos::native::TARGETS;
+use native::TARGETS;
 
 use crate::support::{Folder, Ran, example};
 

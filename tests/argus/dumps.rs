@@ -4,7 +4,7 @@ use std::fs;
 
 use argus_lithos::argus::Options;
 use argus_lithos::argus::dump::{self, LineKind};
-use argus_lithos::native::{TARGETS, Tuning, object_isa};
+use native::{TARGETS, Tuning, object_isa};
 
 use crate::support::{Folder, example, program, repository};
 

@@ -7,7 +7,7 @@ use argus_lithos::argus::runtime::{
     Test, Wall, World,
 };
 use argus_lithos::argus::{Compiled, Event, Interpreter, Options, Program, world_file};
-use argus_lithos::native::Tuning;
+use native::Tuning;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};

@@ -9,7 +9,7 @@ use cranelift_codegen::write::write_block_header;
 use super::{LineKind, Listing};
 use crate::argus::lower::{Lowerer, Origin};
 use crate::argus::{Options, Program, Source};
-use crate::native::{self, NativeError, Tuning};
+use native::{self, NativeError, Tuning};
 
 /// The IR, as Cranelift's reader takes it. If `options` say so, it has been through the optimiser.
 pub fn ir(

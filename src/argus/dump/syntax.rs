@@ -3,7 +3,7 @@
 use super::{LineKind, Listing};
 use crate::argus::ast::{Condition, ConditionKind, Statement, StatementKind};
 use crate::argus::{Program, Source, lex};
-use crate::text::printable;
+use text::printable;
 
 /// The position, class and text of each token. Any text has tokens, even if it is no program.
 pub fn tokens(source: &Source) -> Listing {

@@ -8,7 +8,8 @@ pub use goal::{Judge, RING, Requirement};
 use super::syntax::{parse_condition, spelling::closest};
 use super::world_file::{self, Choice, File, Part, Parts, Table, error_at};
 use super::{Diagnostic, Recursion, Source, Span};
-use crate::text::{ReadError, printable};
+use files::ReadError;
+use text::printable;
 
 /// The most starts that an exercise can have.
 pub const MAX_STARTS: u64 = 10_000_000;

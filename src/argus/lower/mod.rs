@@ -23,9 +23,9 @@ use rustc_hash::FxHashMap;
 use super::Program;
 use super::ast::{Condition, ConditionKind, Statement, StatementKind};
 use super::program::place;
-use crate::native::{NativeError, Tuning};
 use known::Known;
 use machine::{DEPTH, Field};
+use native::{NativeError, Tuning};
 use plan::Plan;
 
 /// How a program is lowered.

@@ -3,7 +3,7 @@
 use argus_runtime::MAX_DEPTH;
 
 use crate::argus::Program;
-use crate::native::NativeError;
+use native::NativeError;
 
 // All sizes are in nodes of the syntax tree.
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Failure, Fault, Verification};
 use crate::argus::{Recursion, Span, excerpt};
-use crate::text::printable;
+use text::printable;
 
 /// How many causes, and how many untaken branches, the text lists.
 const LISTED: usize = 20;

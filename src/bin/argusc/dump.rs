@@ -1,7 +1,7 @@
 //! `argusc dump`.
 
 use argus_lithos::argus::{Options, Source, dump};
-use argus_lithos::native::Tuning;
+use native::Tuning;
 
 use crate::options::{CodeArgs, ProgramArgs};
 use crate::output::{Outcome, colour, print};

@@ -2,7 +2,7 @@
 
 use argus_lithos::argus::runtime::Picture;
 use argus_lithos::argus::{Exercise, Recursion};
-use argus_lithos::text::printable;
+use text::printable;
 
 use crate::options::find_exercise;
 use crate::output::{Failure, Outcome, colour, print};

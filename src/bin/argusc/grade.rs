@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 use argus_lithos::argus::grade::{Grade, Submissions, Verdict, grade};
-use argus_lithos::text::{inert, printable};
 use rayon::prelude::*;
+use text::{inert, printable};
 
 use crate::options::find_exercise;
 use crate::output::{Failure, Outcome, cannot_write, colour, note, print};

@@ -6,8 +6,8 @@ use argus_lithos::argus::runtime::{Bone, Cell, Door, Heading, Scene, Size, Start
 use argus_lithos::argus::{
     Exercise, ExerciseError, Options, Program, Recursion, Source, check, world_file,
 };
-use argus_lithos::native::Tuning;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use native::Tuning;
 
 use crate::output::{Failure, show};
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use argus_lithos::argus::Source;
 use argus_lithos::environment::{MAX_PROGRAM_BYTES, Server, Session};
-use argus_lithos::text::{ReadError, read_text};
+use files::{ReadError, read_text};
 
 use crate::options::find_exercise;
 use crate::output::{Failure, Outcome, note, print};

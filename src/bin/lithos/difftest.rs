@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use argus_lithos::lithos::difftest::{self, Batch, CASES_PER_BATCH, Difference};
 use argus_lithos::lithos::engine::Work;
-use argus_lithos::native::check_host;
+use native::check_host;
 
 use crate::failure::Failure;
 use crate::options::{note, progress_bar};

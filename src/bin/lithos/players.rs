@@ -7,8 +7,8 @@ use argus_lithos::lithos::folder::RunFolder;
 use argus_lithos::lithos::notation::{FileError, MAX_FILE_BYTES, is_population, read_genome};
 use argus_lithos::lithos::tasks::go::Side;
 use argus_lithos::lithos::{Genome, Limits};
-use argus_lithos::text::read_text;
 use clap::Parser;
+use files::read_text;
 
 use crate::failure::Failure;
 

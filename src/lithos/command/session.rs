@@ -35,8 +35,7 @@ impl<'a> Session<'a> {
     pub fn new(args: &'a Args) -> Result<Self, Failure> {
         let signalled = Arc::default();
         #[cfg(unix)]
-        let hangup =
-            (!crate::native::process::ignores_hangup()).then_some(signal_hook::consts::SIGHUP);
+        let hangup = (!native::process::ignores_hangup()).then_some(signal_hook::consts::SIGHUP);
         #[cfg(not(unix))]
         let hangup = None;
         for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {

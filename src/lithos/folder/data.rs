@@ -13,7 +13,7 @@ use super::{FolderError, unwritable};
 use crate::lithos::State;
 use crate::lithos::params::{Overrides, Params};
 use crate::lithos::tasks::TaskSettings;
-use crate::text::read_bytes;
+use files::read_bytes;
 
 const MAGIC: &str = "lithos data ";
 const VERSION: u32 = 1;

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::notation::FileError;
 use super::params::Overrides;
 use super::{Genome, Opcode, Row};
-use crate::text::ReadError;
 pub use data::{Data, Settings};
+use files::ReadError;
 pub use recorder::{Lock, Recorder};
 
 const DATA: &str = "data";

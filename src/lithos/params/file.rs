@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use super::{Overrides, Params};
 use crate::lithos::notation::{FileError, SyntaxError};
-use crate::text::{excerpt, read_text};
+use files::read_text;
+use text::excerpt;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::notation::MAX_GENOMES;
 use super::{Genome, Limits};
-use crate::text::excerpt;
+use text::excerpt;
 
 /// The most that Population times Max Size may be.
 pub const MAX_INSTRUCTIONS: u64 = 100_000_000;

@@ -20,7 +20,7 @@ const FRAME: Duration = Duration::from_millis(100);
 pub(super) fn is_possible() -> bool {
     // A background job would be suspended for touching the terminal.
     #[cfg(unix)]
-    if !crate::native::process::is_in_foreground() {
+    if !native::process::is_in_foreground() {
         return false;
     }
     let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");

@@ -16,8 +16,8 @@ use crate::lithos::engine::Inputs;
 use crate::lithos::evaluate::{MAX_LEXICASE_RESULTS, Stream};
 use crate::lithos::params::{Params, Selection};
 use crate::lithos::{Format, Task, Trial};
-use crate::text::excerpt;
 use sheet::Sheet;
+use text::excerpt;
 
 /// The key of every run, so that a genome is a function of its row and cannot pass by luck.
 const KEY: u64 = 0;

@@ -9,7 +9,7 @@ use super::{KEY, Table};
 use crate::lithos::Task;
 use crate::lithos::engine::Engine;
 use crate::lithos::tasks::TaskError;
-use crate::text::inert;
+use text::inert;
 
 const NEW_COLUMN: &str = "prediction";
 

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 
 use crate::lithos::notation::SyntaxError;
 use crate::lithos::tasks::TaskError;
-use crate::text::{excerpt, read_text};
+use files::read_text;
+use text::excerpt;
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_ROWS: usize = 1_000_000;

@@ -1,0 +1,108 @@
+//! Shows what the `jit` engine compiles before a genome's first run.
+
+use std::fmt::{self, Write};
+
+use cranelift_codegen::Context;
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::entity::SecondaryMap;
+use cranelift_codegen::ir::{Block, Function, Inst, SourceLoc, Value};
+use cranelift_codegen::write::{FuncWriter, PlainWriter, decorate_function};
+
+use super::lower::lower;
+use super::{Plan, Shape, Tally, plan};
+use crate::interpret::{Machine, initial_memory};
+use crate::{Limits, Program};
+use native::{NativeError, Tuning, disassemble, host_isa};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// The IR as it is built, which is what the engines compile.
+    Clif,
+    /// The same after Cranelift's optimiser. The engines skip that, as it costs more than it gains.
+    OptimisedClif,
+    Assembly,
+}
+
+/// The code for the paths that `program` takes on `input`, marked with the instructions it came from.
+pub fn dump(
+    program: &Program,
+    limits: Limits,
+    input: &[i32],
+    key: u64,
+    stage: Stage,
+) -> Result<String, NativeError> {
+    let mut memory = initial_memory(limits, input);
+    let tally = Tally::of_run(&Machine::new(&mut memory, key), program, limits.time());
+    let plan = plan(program, &tally.profile(), f32::MIN_POSITIVE);
+    let isa =
+        host_isa(if stage == Stage::OptimisedClif { Tuning::Optimised } else { Tuning::Plain })?;
+    let mut context =
+        Context::for_function(lower(program, &plan, &Shape::of(program, &plan, limits), &*isa));
+    if stage == Stage::OptimisedClif {
+        context.optimize(&*isa, &mut ControlPlane::default())?;
+    }
+
+    let (mut text, mut marks) = (heading(&plan), Marks { program, last: None });
+    let written = if stage == Stage::Assembly {
+        disassemble(context.func, &*isa)?.into_iter().try_for_each(|instruction| {
+            marks.mark(&mut text, instruction.source.unwrap_or_default())?;
+            writeln!(text, "{:6x}:  {}", instruction.offset, instruction.text)
+        })
+    } else {
+        decorate_function(&mut marks, &mut text, &context.func)
+    };
+    written.expect("a string takes any text");
+    Ok(text)
+}
+
+fn heading(plan: &Plan) -> String {
+    let mut text = String::from(
+        "; fn(frame, memory, entries), with these traces. The interpreter runs the rest.\n",
+    );
+    for trace in plan.values() {
+        let legs: Vec<_> = trace.legs.iter().map(|leg| format!("{:?}", leg.indices)).collect();
+        text += &format!(";   {}\n", legs.join(", "));
+    }
+    text
+}
+
+/// Writes a comment wherever the code passes to another instruction of the genome.
+struct Marks<'a> {
+    program: &'a Program,
+    last: Option<SourceLoc>,
+}
+
+impl Marks<'_> {
+    fn mark(&mut self, out: &mut dyn Write, source: SourceLoc) -> fmt::Result {
+        match self.program.get(source.bits() as usize) {
+            Some(instruction) if self.last.replace(source) != Some(source) => {
+                writeln!(out, "; {} {}", source.bits(), instruction.opcode)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl FuncWriter for Marks<'_> {
+    fn write_block_header(
+        &mut self,
+        out: &mut dyn Write,
+        function: &Function,
+        block: Block,
+        indent: usize,
+    ) -> fmt::Result {
+        PlainWriter.write_block_header(out, function, block, indent)
+    }
+
+    fn write_instruction(
+        &mut self,
+        out: &mut dyn Write,
+        function: &Function,
+        aliases: &SecondaryMap<Value, Vec<Value>>,
+        inst: Inst,
+        indent: usize,
+    ) -> fmt::Result {
+        self.mark(out, function.srcloc(inst))?;
+        PlainWriter.write_instruction(out, function, aliases, inst, indent)
+    }
+}
