@@ -14,7 +14,7 @@ export default [
     },
   },
   {
-    files: ["src/**/*.js"],
+    files: ["src/**/*.js", "crates/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-eval": "error",

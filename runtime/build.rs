@@ -6,6 +6,9 @@ use std::process::Command;
 fn main() {
     println!("cargo::rerun-if-changed=src");
     println!("cargo::rustc-check-cfg=cfg(standalone)");
+    if env::var_os("CARGO_FEATURE_STANDALONE").is_none() {
+        return;
+    }
     let variable = |name| env::var(name).expect("set by Cargo");
     let out_dir = variable("OUT_DIR");
     let status = Command::new(variable("RUSTC"))

@@ -46,5 +46,4 @@
 //! ```
 
 pub mod argus;
-pub mod environment;
 pub mod lithos;

@@ -37,9 +37,9 @@ pub const MAX_DEPTH: usize = 100_000;
 pub const DEFAULT_MAX_STEPS: u64 = 1_000_000_000;
 
 /// This crate as a static library with a `main`, which turns a compiled program into an executable.
-#[cfg(not(standalone))]
+#[cfg(feature = "standalone")]
 pub static STANDALONE_LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/standalone.a"));
 
 /// The linker arguments that name the system libraries which [`STANDALONE_LIBRARY`] needs.
-#[cfg(not(standalone))]
+#[cfg(feature = "standalone")]
 pub const STANDALONE_NEEDS: &str = include_str!(concat!(env!("OUT_DIR"), "/standalone.libs"));

@@ -1,8 +1,8 @@
 //! The `main` of an executable made by `argusc build`.
 
+use std::env;
 use std::ffi::{CStr, c_char, c_int};
-use std::io::{self, IsTerminal, Read, Write};
-use std::{env, fs};
+use std::io::{self, IsTerminal, Write};
 
 use crate::compiled::{Machine, Manifest};
 use crate::{DEFAULT_MAX_STEPS, Invalid, Start};
@@ -11,13 +11,13 @@ use crate::{DEFAULT_MAX_STEPS, Invalid, Start};
 unsafe extern "C" {
     fn argus_main(machine: *mut Machine) -> u32;
     static argus_program_manifest: c_char;
+    static argus_program_start: c_char;
 }
 
 const HELP: &str = "\
-Runs a compiled Argus program.
+Runs a compiled Argus program. A world or start that it was built with replaces the defaults below.
 
 Options:
-  --world FILE                     Start from a world file; other flags override it
   --size WxH                       The size of the world [default: 4x3]
   --at X,Y                         Argus's cell [default: 2,2]
   --facing north|east|south|west   His heading [default: west]
@@ -51,7 +51,7 @@ unsafe extern "C" fn main(argc: c_int, argv: *const *const c_char) -> c_int {
 
 /// What to print, and the exit status.
 fn run(mut arguments: impl Iterator<Item = String>) -> Result<(String, c_int), Invalid> {
-    let (mut flags, mut file) = (Start::default(), Start::default());
+    let mut flags = Start::default();
     let (mut json, mut max_steps) = (false, DEFAULT_MAX_STEPS);
     while let Some(argument) = arguments.next() {
         let (flag, attached) = argument.split_once('=').unzip();
@@ -64,7 +64,9 @@ fn run(mut arguments: impl Iterator<Item = String>) -> Result<(String, c_int), I
         match flag {
             "-h" | "--help" => return Ok((HELP.into(), 0)),
             "--json" if attached.is_none() => json = true,
-            "--world" => file = read_world(&value()?)?,
+            "--world" => {
+                return Err(Invalid("a world is built in: use `argusc build --world FILE`".into()));
+            }
             "--max-steps" => max_steps = value()?.parse().map_err(|error| about_flag(&error))?,
             "--size" | "--at" | "--facing" | "--bone" | "--door" => {
                 flags.set(&flag[2..], &value()?).map_err(|error| about_flag(&error))?;
@@ -72,12 +74,13 @@ fn run(mut arguments: impl Iterator<Item = String>) -> Result<(String, c_int), I
             _ => return Err(Invalid(format!("unexpected argument {argument:?}; try --help"))),
         }
     }
-    let scene = flags.over(file).scene()?;
 
-    // SAFETY: `argusc` wrote the manifest, ended by a NUL, together with the code that it describes.
-    let manifest = unsafe { CStr::from_ptr(&raw const argus_program_manifest) }.to_string_lossy();
+    // SAFETY: `argusc` wrote both texts, each ended by a NUL.
+    let [manifest, start] = [&raw const argus_program_manifest, &raw const argus_program_start]
+        .map(|text| unsafe { CStr::from_ptr(text) }.to_string_lossy());
     let manifest = Manifest::decode(&manifest).expect("a manifest");
-    // SAFETY: as above.
+    let scene = flags.over(Start::decode(&start).expect("a start")).scene()?;
+    // SAFETY: `argusc` wrote the manifest together with the code that it describes.
     let report = unsafe { manifest.run(argus_main, &scene, max_steps) }
         .map_err(|error| Invalid(format!("no memory for the program's stack: {error}")))?;
 
@@ -87,43 +90,4 @@ fn run(mut arguments: impl Iterator<Item = String>) -> Result<(String, c_int), I
         false => report.text(scene.world(), &manifest.names, "", colour),
     };
     Ok((text, report.stop.is_some().into()))
-}
-
-/// Reads a world file. No TOML library can be linked in here, so this knows only the usual layout,
-/// a `key = value` on each line, and refuses the rest.
-fn read_world(path: &str) -> Result<Start, Invalid> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)
-        .and_then(|file| file.take(Start::FILE_LIMIT + 1).read_to_end(&mut bytes))
-        .map_err(|error| Invalid(format!("cannot read {path}: {error}")))?;
-    if bytes.len() as u64 > Start::FILE_LIMIT {
-        let limit = Start::FILE_LIMIT;
-        return Err(Invalid(format!("{path} is larger than the limit of {limit} bytes")));
-    }
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
-    let mut lines = (text.trim_start_matches('\u{feff}').lines().zip(1..))
-        .map(|(line, number)| (line.split('#').next().unwrap_or(line).trim(), number))
-        .filter(|&(line, _)| !line.is_empty() && line != "[start]");
-
-    let mut start = Start::default();
-    while let Some((line, number)) = lines.next() {
-        let here = |error| Invalid(format!("{path}, line {number}: {error}"));
-        let (key, value) = (line.split_once('='))
-            .ok_or_else(|| here(Invalid("expected `key = value`, in UTF-8".into())))?;
-        let mut value = value.trim().to_owned();
-        while value.starts_with('[') && !value.ends_with(']') {
-            value += lines.next().ok_or_else(|| here(Invalid("this list never ends".into())))?.0;
-        }
-        let value = value.trim_matches(['[', ']']);
-        match key.trim() {
-            "walls" => {
-                let between_walls = |text: &&str| text.trim_matches([',', ' ', '\t']).is_empty();
-                for wall in value.split(['"', '\'']).filter(|text| !between_walls(text)) {
-                    start.walls.push(wall.parse().map_err(here)?);
-                }
-            }
-            key => start.set(key, value.trim_matches(['"', '\''])).map_err(here)?,
-        }
-    }
-    Ok(start)
 }

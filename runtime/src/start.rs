@@ -1,5 +1,7 @@
 //! Choosing the world and the state that a run starts from.
 
+use std::fmt::Display;
+
 use crate::{Bone, Cell, Door, Heading, Invalid, Size, State, Wall, World};
 
 /// What a user said about the start, by flags or in a world file. What is unsaid is as after a reset.
@@ -21,6 +23,7 @@ impl Start {
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Invalid> {
         match name {
             "size" => self.size = Some(value.parse()?),
+            "wall" => self.walls.push(value.parse()?),
             "at" => self.at = Some(value.parse()?),
             "facing" => self.facing = Some(value.parse()?),
             "bone" => self.bone = Some(value.parse()?),
@@ -28,6 +31,33 @@ impl Start {
             _ => return Err(Invalid(format!("unknown setting {name:?}"))),
         }
         Ok(())
+    }
+
+    /// The start as text, to be stored in an object file: a line of `name=value` for each part.
+    pub fn encode(&self) -> String {
+        fn lines<T: Display>(name: &str, values: impl IntoIterator<Item = T>) -> String {
+            values.into_iter().map(|value| format!("{name}={value}\n")).collect()
+        }
+        let Self { size, walls, at, facing, bone, door } = self;
+        [
+            lines("size", size),
+            lines("wall", walls),
+            lines("at", at),
+            lines("facing", facing),
+            lines("bone", bone),
+            lines("door", door),
+        ]
+        .concat()
+    }
+
+    /// Undoes [`Start::encode`].
+    pub fn decode(text: &str) -> Option<Self> {
+        let mut start = Self::default();
+        for line in text.lines() {
+            let (name, value) = line.split_once('=')?;
+            start.set(name, value).ok()?;
+        }
+        Some(start)
     }
 
     /// This start, with `base` filling in what it leaves unsaid.

@@ -7,17 +7,9 @@ use crate::support::{Folder, Ran, example};
 #[test]
 fn an_executable_behaves_as_run_does() {
     let folder = Folder::with_program(example("fetch-home.argus"));
-    folder.write("w.toml", "\u{feff}size = [7, 5] # wide\r\nwalls = [\r\n  '4,1 east', # a fence\r\n  \"1,4 south\"\r\n]\r\n\r\n[start]\r\nbone = \"4,1\"");
     folder.argusc("build p.argus -o p.exe").exits(0);
     let built = |flags: &str| Ran::of(folder.command("p.exe", flags).env_clear());
-    for flags in [
-        "",
-        "--size=40x30",
-        "--world w.toml",
-        "--world w.toml --at 1,1",
-        "--bone held",
-        "--max-steps 9",
-    ] {
+    for flags in ["", "--size=40x30", "--bone held", "--max-steps 9"] {
         let mut run = folder.argusc(&format!("run p.argus {flags}"));
         // An executable has no source to quote.
         if let (Some(start), Some(end)) = (run.stdout.find(" -->"), run.stdout.find("^\n")) {
@@ -31,8 +23,24 @@ fn an_executable_behaves_as_run_does() {
     built("--facing up").is_refused("--facing: expected north");
     built("--door").is_refused("--door needs a value");
     built("--fast").is_refused("unexpected argument");
-    folder.write("w.toml", "start = { at = [1, 1] }");
-    built("--world w.toml").is_refused("w.toml, line 1");
+    built("--world w.toml").is_refused("argusc build --world FILE");
+}
+
+#[test]
+fn an_executable_starts_in_the_world_that_it_was_built_with() {
+    let folder = Folder::with_program("procedure main { while (isClear) forward; }");
+    folder.write(
+        "w.toml",
+        "size = [7, 5]\nwalls = ['4,1 east']\nstart = { at = [1, 1,], facing = 'east' }",
+    );
+    folder.argusc("build p.argus -o p.exe --world w.toml --door open").exits(0);
+    for flags in ["", "--at 1,3", "--size 9x9 --facing south"] {
+        let run = folder.argusc(&format!("run p.argus --world w.toml --door open {flags}"));
+        assert_eq!(Ran::of(&mut folder.command("p.exe", flags)), run, "{flags}");
+    }
+    folder.write("w.toml", "start.facing = east");
+    folder.argusc("build p.argus -o p.exe --world w.toml").is_refused("w.toml:1");
+    folder.argusc("build p.argus -o p.exe --at 9,9").is_refused("outside the 4x3 world");
 }
 
 #[test]

@@ -12,7 +12,10 @@ fn diagnose(text: &str) -> (Source, Vec<Diagnostic>) {
     let source = Source::new("p.argus", text);
     let diagnostics = check(&source, Recursion::Off)
         .map_or_else(|errors| errors, |program| program.warnings().into());
-    (source, diagnostics)
+    let worded = diagnostics
+        .into_iter()
+        .map(|each: Diagnostic| each.offer_recursion("pass --allow-recursion"));
+    (source, worded.collect())
 }
 
 #[test]

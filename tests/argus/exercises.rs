@@ -145,7 +145,7 @@ fn the_exercise_decides_on_recursion() {
     let folder = Folder::with_program(example("there-and-back.argus"));
     folder
         .argusc("verify p.argus --exercise corner --allow-recursion")
-        .is_refused("this exercise ignores");
+        .is_refused("this exercise does not allow");
     folder.argusc("verify p.argus").is_refused("pass --allow-recursion");
     folder.argusc("verify p.argus --allow-recursion").exits(0);
 }

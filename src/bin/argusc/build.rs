@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use argus_lithos::argus::{executable, object};
 
-use crate::options::{CodeArgs, ProgramArgs};
+use crate::options::{CodeArgs, ProgramArgs, StartArgs};
 use crate::output::{Failure, Outcome, cannot_write};
 
 /// Make a standalone executable, which takes run's start flags and --json
@@ -31,10 +31,14 @@ pub struct Args {
     target: Option<String>,
     #[command(flatten)]
     code: CodeArgs,
+    #[command(flatten)]
+    start: StartArgs,
 }
 
 pub fn main(args: Args) -> Outcome {
     let program = args.program.load()?;
+    let start = args.start.start()?;
+    start.scene()?;
     let output = &args.output;
     let is_source =
         output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("argus"));
@@ -46,7 +50,7 @@ pub fn main(args: Args) -> Outcome {
             format!("{} is the name of a source file; choose another for -o", output.display());
         return Err(Failure::Message(message));
     }
-    let object = object(&program, args.code.options(), args.target.as_deref())?;
+    let object = object(&program, args.code.options(), args.target.as_deref(), &start)?;
     let bytes = if args.object { object } else { executable(&object)? };
     replace(output, &bytes, !args.object).map_err(|error| cannot_write(output, error))?;
     Ok(true)

@@ -1,9 +1,9 @@
 //! `argusc dump`.
 
-use argus_lithos::argus::{Options, Source, dump};
+use argus_lithos::argus::{Options, dump};
 use native::Tuning;
 
-use crate::options::{CodeArgs, ProgramArgs};
+use crate::options::{CodeArgs, ProgramArgs, read_source};
 use crate::output::{Outcome, colour, print};
 
 /// Show one stage of a program's compilation
@@ -46,7 +46,7 @@ pub fn main(args: Args) -> Outcome {
     let (options, target) = (args.code.options(), args.target.as_deref());
     let tuned = |tuning| Options { tuning, ..options };
     let listing = match args.emit {
-        Stage::Tokens => dump::tokens(&Source::read(&args.program.file)?),
+        Stage::Tokens => dump::tokens(&read_source(&args.program.file)?),
         Stage::Ast => dump::ast(&args.program.load()?),
         Stage::Clif => dump::ir(&args.program.load()?, tuned(Tuning::Plain), target)?,
         Stage::ClifOpt => dump::ir(&args.program.load()?, tuned(Tuning::Optimised), target)?,

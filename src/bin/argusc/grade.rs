@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use crate::submissions::{Grade, Submissions, Verdict, grade};
 use anstyle::{AnsiColor, Style};
-use argus_lithos::argus::grade::{Grade, Submissions, Verdict, grade};
 use rayon::prelude::*;
 use text::{inert, printable};
 

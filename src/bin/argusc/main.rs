@@ -8,6 +8,8 @@ mod options;
 mod output;
 mod run;
 mod serve;
+mod submissions;
+mod verdict;
 mod verify;
 
 use std::process::ExitCode;

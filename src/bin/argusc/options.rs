@@ -1,10 +1,13 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use argus_lithos::argus::runtime::{Bone, Cell, Door, Heading, Scene, Size, Start};
+use files::{ReadError, read_text};
+
+use argus_lithos::argus::runtime::{Bone, Cell, Door, Heading, Size, Start};
 use argus_lithos::argus::{
-    Exercise, ExerciseError, Options, Program, Recursion, Source, check, world_file,
+    Exercise, ExerciseError, MAX_SOURCE_BYTES, Options, Program, Recursion, Source, check,
+    world_file,
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use native::Tuning;
@@ -23,13 +26,16 @@ pub struct ProgramArgs {
 impl ProgramArgs {
     /// Reads and checks the program, and shows its warnings.
     pub fn load(&self) -> Result<Program, Failure> {
-        self.load_with(Recursion::from_flag(self.allow_recursion))
+        self.load_with(Recursion::allowed_if(self.allow_recursion))
     }
 
     pub fn load_with(&self, recursion: Recursion) -> Result<Program, Failure> {
-        let source = Source::read(&self.file)?;
-        let program =
-            check(&source, recursion).map_err(|errors| Failure::Diagnostics(source, errors))?;
+        let source = read_source(&self.file)?;
+        let program = check(&source, recursion).map_err(|errors| {
+            let errors =
+                errors.into_iter().map(|error| error.offer_recursion("pass --allow-recursion"));
+            Failure::Diagnostics(source, errors.collect())
+        })?;
         show(program.warnings(), program.source());
         Ok(program)
     }
@@ -66,7 +72,7 @@ impl WorldArgs {
     pub fn start(&self) -> Result<Start, Failure> {
         let flags = Start { size: self.size, ..Start::default() };
         let Some(path) = &self.world else { return Ok(flags) };
-        let source = world_file::read_file(path)?;
+        let source = read_source(path)?;
         let file = world_file::parse(&source)
             .map_err(|error| Failure::Diagnostics(source, vec![*error]))?;
         Ok(flags.over(file))
@@ -95,18 +101,23 @@ pub struct StartArgs {
 }
 
 impl StartArgs {
-    pub fn scene(&self) -> Result<Scene, Failure> {
+    pub fn start(&self) -> Result<Start, Failure> {
         let Self { at, facing, bone, door, .. } = *self;
-        Ok(Start { at, facing, bone, door, ..Start::default() }
-            .over(self.world.start()?)
-            .scene()?)
+        Ok(Start { at, facing, bone, door, ..Start::default() }.over(self.world.start()?))
     }
+}
+
+/// The text of a program, or of a world file.
+pub fn read_source(path: &Path) -> Result<Source, ReadError> {
+    Ok(Source::new(&path.to_string_lossy(), &read_text(path, MAX_SOURCE_BYTES)?))
 }
 
 /// The exercise that a built-in name or a path stands for.
 pub fn find_exercise(name: &str) -> Result<Exercise, Failure> {
-    Exercise::find(name).map_err(|error| match error {
-        ExerciseError::Invalid(source, error) => Failure::Diagnostics(source, vec![*error]),
-        other => other.into(),
+    Exercise::find(name, |path| read_text(path.as_ref(), Start::FILE_LIMIT)).map_err(|error| {
+        match error {
+            ExerciseError::Invalid(source, error) => Failure::Diagnostics(source, vec![*error]),
+            other => other.into(),
+        }
     })
 }

@@ -44,7 +44,7 @@ enum EngineName {
 }
 
 pub fn main(args: Args) -> Outcome {
-    let (program, scene) = (args.program.load()?, args.start.scene()?);
+    let (program, scene) = (args.program.load()?, args.start.start()?.scene()?);
     let report = if args.trace {
         let Some(report) = trace(&program, &scene, args.max_steps)? else { return Ok(true) };
         report

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use argus_ide::{MAX_PROGRAM_BYTES, Server, Session};
 use argus_lithos::argus::Source;
-use argus_lithos::environment::{MAX_PROGRAM_BYTES, Server, Session};
 use files::{ReadError, read_text};
 
 use crate::options::find_exercise;

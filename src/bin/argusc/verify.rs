@@ -36,7 +36,7 @@ pub fn main(args: Args) -> Outcome {
             let start = args.world.start()?;
             let world = World::new(start.size.unwrap_or(Size::SMALLEST), start.walls)?;
             let name = args.world.world.unwrap_or_default();
-            let recursion = Recursion::from_flag(args.program.allow_recursion);
+            let recursion = Recursion::allowed_if(args.program.allow_recursion);
             Exercise::finishing(&name.to_string_lossy(), world, recursion).map_err(|error| {
                 Failure::Message(format!("{}; use a smaller world", error.message))
             })?
@@ -44,7 +44,7 @@ pub fn main(args: Args) -> Outcome {
     };
     exercise.budget = args.max_steps.unwrap_or(exercise.budget);
     let program = args.program.load_with(exercise.recursion)?;
-    let result = verify(&program, &exercise);
+    let result = crate::verdict::Told(verify(&program, &exercise));
     print(&if args.json { format!("{}\n", result.json()) } else { result.text(colour()) })?;
     Ok(result.is_proved())
 }

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use self::map::{MAX_STATES, Map};
 use super::TaskError;
-use crate::argus::world_file::read_file;
 use crate::argus::{Exercise, Source};
 use crate::lithos::params::{Params, Selection};
 use crate::lithos::{Format, Task, Trial};
@@ -48,10 +47,11 @@ impl Choice {
         let text = match Exercise::built_in(name) {
             Some(_) => None,
             None => {
-                Exercise::find(name).map_err(|error| TaskError(error.to_string()))?;
-                let source =
-                    read_file(name.as_ref()).map_err(|error| TaskError(error.to_string()))?;
-                Some(source.text().into())
+                let read =
+                    |path: &str| files::read_text(path.as_ref(), argus_runtime::Start::FILE_LIMIT);
+                Exercise::find(name, read).map_err(|error| TaskError(error.to_string()))?;
+                let text = read(name).map_err(|error| TaskError(error.to_string()))?;
+                Some(Source::new(name, &text).text().into())
             }
         };
         // The same file may go by another path.

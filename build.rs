@@ -1,9 +1,0 @@
-//! Generates the Argus parser from its grammar.
-
-fn main() {
-    lalrpop::Configuration::new()
-        .set_in_dir("grammar")
-        .emit_rerun_directives(true)
-        .process()
-        .expect("a grammar without conflicts");
-}

@@ -1,0 +1,142 @@
+//! Commands and tests as inline code. Walls, the house and the door come from the runtime's tables.
+
+use argus_runtime::compiled::{DOOR_SHUT, Exit, HELD, Y_SHIFT};
+use argus_runtime::{Command, Test};
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I16, I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
+
+use super::Lowering;
+use super::machine::{
+    ACTIONS, BONE, BY_X, BY_Y, CELL, HEADING, OBSTACLES, SIGHT, SIGHTS, STRIDE, STRIDES, TABLE,
+};
+use argus_core::Span;
+
+impl Lowering<'_, '_> {
+    pub(super) fn command(&mut self, command: Command, span: Span) {
+        for &(test, answer, _) in command.needs() {
+            if !self.known.implies(test, answer) {
+                self.require(Exit::Illegal(command), span, |this, legal, crash| match answer {
+                    true => this.test(test, legal, crash),
+                    false => this.test(test, crash, legal),
+                });
+            }
+        }
+        self.known = Default::default();
+        match command {
+            Command::Turn => self.turn(),
+            Command::Forward => self.forward(),
+            Command::Bark => {
+                let obstacles = self.get(OBSTACLES);
+                let toggled = self.builder.ins().bxor_imm_u(obstacles, i64::from(DOOR_SHUT));
+                self.set(OBSTACLES, toggled);
+            }
+            Command::Pickup => {
+                let held = self.builder.ins().iconst(I64, HELD as i64);
+                self.set(BONE, held);
+            }
+            Command::Drop => {
+                let here = self.get(CELL);
+                self.set(BONE, here);
+            }
+        }
+        self.add(ACTIONS, 1);
+    }
+
+    /// Changes to the lane of the new heading. In a run of turns, the optimiser keeps only the last look-up.
+    fn turn(&mut self) {
+        self.add(HEADING, 1);
+        let (cell, heading) = (self.get(CELL), self.heading());
+        let address = self.element(self.machine, heading, size_of::<i64>());
+        let stride = self.noting(STRIDES.name, |this| {
+            this.builder.ins().load(I64, TABLE, address, STRIDES.offset)
+        });
+        self.set(STRIDE, stride);
+
+        let x = self.builder.ins().ireduce(I16, cell);
+        let x = self.builder.ins().uextend(I64, x);
+        let y = self.builder.ins().ushr_imm_u(cell, i64::from(Y_SHIFT));
+        let [from_x, from_y] = [(BY_X, x), (BY_Y, y)].map(|(table, coordinate)| {
+            let table = self.load(table, TABLE);
+            let row = self.builder.ins().ishl_imm_u(coordinate, 2);
+            let index = self.builder.ins().iadd(row, heading);
+            self.entry(table, index, I32)
+        });
+        let sight = self.builder.ins().iadd(from_x, from_y);
+        self.set(SIGHT, sight);
+    }
+
+    fn forward(&mut self) {
+        let (cell, stride) = (self.get(CELL), self.get(STRIDE));
+        let ahead = self.builder.ins().iadd(cell, stride);
+        self.set(CELL, ahead);
+        self.add(SIGHT, 1);
+    }
+
+    /// Ends the block with a branch on a test.
+    pub(super) fn test(&mut self, test: Test, yes: Block, no: Block) {
+        self.noting(test.name(), |this| match test {
+            Test::True => this.jump(yes),
+            Test::False => this.jump(no),
+            Test::HasBone => {
+                let bone = this.get(BONE);
+                let is_held = this.builder.ins().icmp_imm_u(IntCC::Equal, bone, HELD as i64);
+                this.branch(is_held, yes, no);
+            }
+            Test::AtBone => {
+                let (bone, cell) = (this.get(BONE), this.get(CELL));
+                let is_here = this.builder.ins().icmp(IntCC::Equal, bone, cell);
+                let elsewhere = this.builder.create_block();
+                this.branch(is_here, yes, elsewhere);
+                this.enter(elsewhere);
+                this.test(Test::HasBone, yes, no);
+            }
+            Test::IsClear => {
+                let (sight, obstacles) = (this.sight(), this.get(OBSTACLES));
+                let in_the_way = this.builder.ins().band(sight, obstacles);
+                this.branch(in_the_way, no, yes);
+            }
+            _ => {
+                let sight = this.sight();
+                let bit = this.builder.ins().band_imm_u(sight, i64::from(test.bit()));
+                this.branch(bit, yes, no);
+            }
+        });
+    }
+
+    /// A word that differs for any two states, and is never 0.
+    pub(super) fn fingerprint(&mut self) -> Value {
+        // Coordinates are below 2^13, which leaves gaps in a cell for the heading and the door.
+        let door = self.get(OBSTACLES);
+        let door = self.builder.ins().band_imm_u(door, i64::from(DOOR_SHUT));
+        let parts = [(self.get(BONE), 32), (self.heading(), 30), (door, 15)];
+        parts.into_iter().fold(self.get(CELL), |word, (part, shift)| {
+            let shifted = self.builder.ins().ishl_imm_u(part, shift);
+            self.builder.ins().bor(word, shifted)
+        })
+    }
+
+    fn heading(&mut self) -> Value {
+        let turns = self.get(HEADING);
+        self.builder.ins().band_imm_u(turns, 3)
+    }
+
+    fn sight(&mut self) -> Value {
+        let (sights, index) = (self.load(SIGHTS, TABLE), self.get(SIGHT));
+        self.entry(sights, index, I16)
+    }
+
+    /// An entry of a table, as a word. The optimiser treats only a plain `load` as free of effects.
+    fn entry(&mut self, table: Value, index: Value, kind: Type) -> Value {
+        let address = self.element(table, index, kind.bytes() as usize);
+        let entry = self.builder.ins().load(kind, TABLE, address, 0);
+        self.builder.ins().uextend(I64, entry)
+    }
+
+    fn element(&mut self, array: Value, index: Value, size: usize) -> Value {
+        let offset = self.builder.ins().ishl_imm_u(index, i64::from(size.ilog2()));
+        self.builder.ins().iadd(array, offset)
+    }
+}
+
+const _: () = assert!(DOOR_SHUT == 1, "the fingerprint has room for one bit of door");

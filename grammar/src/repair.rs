@@ -1,0 +1,349 @@
+//! Explains the point at which the parser gave up, and says how to carry on from there.
+
+use argus_runtime::{Command, Test};
+
+use crate::diagnostic::quoted;
+use crate::lexer::Token;
+use crate::lexer::TokenKind::{
+    self, And, Assert, CloseBrace, CloseParen, Else, If, Name, Not, OpenBrace, OpenParen, Or,
+    Procedure, Semicolon, Unknown, While,
+};
+use crate::mistake::{Edit, Mistake, Repair};
+use crate::spelling::{capitalised, closest, did_you_mean, tests};
+use crate::{Diagnostic, Span};
+
+/// Indentation is measured for every brace, so it is not followed along a line of any length.
+const DEEPEST_INDENTATION: usize = 200;
+
+impl Mistake<'_> {
+    pub fn explain(&self) -> Repair {
+        let (wanted, repair) = match () {
+            _ if self.expects("test") => ("a condition", self.in_place_of_test()),
+            _ if self.expects("if") => ("a statement", self.in_place_of_statement()),
+            _ if self.expects("procedure") => ("`procedure`", self.outside_procedures()),
+            _ if self.expects("name") => ("the procedure's name", self.in_place_of_name()),
+            _ if self.expects(";") => ("`;`", self.in_place_of_semicolon()),
+            _ if self.expects("{") => ("`{`", self.in_place_of_body()),
+            _ if self.expects("(") => ("`(`", self.without_parentheses()),
+            _ => ("`&&`, `||` or the end of the condition", self.after_test()),
+        };
+        repair.unwrap_or_else(|| (self.unexpected(wanted), None))
+    }
+
+    fn unexpected(&self, wanted: &str) -> Diagnostic {
+        let found = self.text(0);
+        let error = |found: &str| self.error(0, format!("expected {wanted}, found {found}"));
+        match found.chars().next() {
+            None => error("the end of the text"),
+            Some('0'..='9') => error("a number")
+                .help("Argus has no numbers; to repeat something, write it again or use `while`"),
+            Some('=') => error(&quoted(found)).help("Argus has no variables"),
+            Some(char::REPLACEMENT_CHARACTER) => {
+                error("a byte that is not UTF-8").help("save the file as UTF-8")
+            }
+            Some(c) if c.is_control() => {
+                error(&format!("the control character U+{:04X}", c as u32))
+            }
+            Some(_) => error(&quoted(found)),
+        }
+    }
+
+    fn outside_procedures(&self) -> Option<Repair> {
+        const FOREIGN: [&str; 9] =
+            ["def", "define", "fn", "fun", "func", "function", "proc", "sub", "void"];
+        let word = self.text(0);
+        let shape = "a program is a list of procedures, like `procedure main { turn; }`";
+        Some(match (self.kind(0), self.kind(1)) {
+            (None, _) => (self.error(0, "there is no program here").help(shape), None),
+            (Some(Semicolon), _) => self.needless_semicolon(),
+            (Some(CloseBrace), _) => self.remove(self.error(0, "this `}` closes nothing"), 0..1),
+            (Some(Name), _)
+                if FOREIGN.contains(&word) || closest(word, ["procedure"]).is_some() =>
+            {
+                self.respell(self.error(0, "a procedure starts with `procedure`"), 0, "procedure")
+            }
+            (Some(Name), Some(OpenBrace)) => {
+                let (error, at) =
+                    (self.error(0, "missing `procedure`"), Span::at(self.span(0).start));
+                (
+                    error.fix("add it before the name", at, "procedure "),
+                    self.edit(0..0, &[Procedure]),
+                )
+            }
+            (Some(TokenKind::Command(_) | If | While | Assert), _)
+            | (Some(Name), Some(Semicolon)) => {
+                let error = self.error(0, "this statement is outside any procedure");
+                let help = if self.at == 0 { shape } else { "is there a `}` too many above it?" };
+                (error.help(help), None)
+            }
+            _ => return None,
+        })
+    }
+
+    fn in_place_of_name(&self) -> Option<Repair> {
+        let class = self.kind(0)?.class();
+        ["keyword", "command", "test"].contains(&class).then(|| {
+            let word = self.text(0);
+            let own = format!("my{}", capitalised(word));
+            let error =
+                self.error(0, format!("`{word}` is a {class}, so it cannot name a procedure"));
+            (error.fix("choose another name", self.span(0), own), self.edit(0..1, &[Name]))
+        })
+    }
+
+    fn in_place_of_body(&self) -> Option<Repair> {
+        match (self.kind(0)?, self.kind(1)) {
+            (OpenParen, _) => self.needless_parentheses("a procedure"),
+            (Semicolon, Some(OpenBrace)) => {
+                Some(self.remove(self.error(0, "there is no `;` after a procedure's name"), 0..1))
+            }
+            (Name | TokenKind::Command(_), Some(OpenBrace)) if self.is_on_same_line() => {
+                let error = Diagnostic::error(self.spans(-1..1), "a name cannot contain a space");
+                Some((
+                    error.respell(&format!("{}{}", self.text(-1), capitalised(self.text(0)))),
+                    None,
+                ))
+            }
+            _ if self.unclosed_braces() < 0 => Some(self.insert(OpenBrace, " {")),
+            _ => None,
+        }
+    }
+
+    fn in_place_of_statement(&self) -> Option<Repair> {
+        Some(match self.kind(0) {
+            None | Some(Procedure) if self.expects("}") => self.missing_brace(),
+            Some(Else) if self.expects("}") && self.unclosed_braces() > 0 => self.missing_brace(),
+            Some(Else) if self.expects("}") => {
+                let error = self
+                    .error(0, "this `else` has no `if`")
+                    .help("an `if` governs one statement; put `{` and `}` around several");
+                (error, self.edit(0..1, &[]))
+            }
+            Some(Semicolon) => self.needless_semicolon(),
+            Some(TokenKind::Test(_)) => {
+                let test = self.text(0);
+                let error = self.error(0, format!("`{test}` is a test, not a command"));
+                let help = format!("a test goes in a condition, as in `if ({test}) turn;`");
+                let edit = self.edit(0..1, &[TokenKind::Command(Command::Turn)]);
+                (error.help(help), edit.filter(|_| self.kind(1) == Some(Semicolon)))
+            }
+            Some(OpenParen) if self.kind(-1) == Some(Else) => {
+                let error = self.error(0, "`else` takes no condition");
+                let at = Span::at(self.span(-1).end);
+                (error.fix("write `else if`", at, " if"), self.edit(0..0, &[If]))
+            }
+            Some(CloseParen) => self.remove(self.error(0, "this `)` closes nothing"), 0..1),
+            Some(And | Or) if self.kind(-1) == Some(CloseParen) => {
+                let error = self.error(0, "the condition has already ended");
+                (error.help("put one pair of parentheses around all of it"), None)
+            }
+            _ => return None,
+        })
+    }
+
+    fn in_place_of_semicolon(&self) -> Option<Repair> {
+        if let Some(repair) = self.mistaken_keyword() {
+            return Some(repair);
+        }
+        match self.kind(0) {
+            Some(OpenParen) if self.kind(-1) == Some(Name) => self.needless_parentheses("a call"),
+            Some(OpenParen) => self.needless_parentheses("a command"),
+            Some(Unknown) if [",", ":", "."].contains(&self.text(0)) => {
+                Some(self.respell(self.error(0, "a statement ends with `;`"), 0, ";"))
+            }
+            Some(Name) if ["left", "right", "around"].contains(&self.text(0)) => {
+                let error = self.error(0, format!("unexpected `{}`", self.text(0)));
+                let help = "`turn;` is always a quarter turn to the right; three make a left turn";
+                Some((error.help(help), self.edit(0..1, &[])))
+            }
+            Some(Unknown | OpenBrace | CloseParen | And | Or) if self.is_on_same_line() => None,
+            _ => Some(self.insert(Semicolon, ";")),
+        }
+    }
+
+    /// A word that was parsed as a call, but is followed by what follows a keyword.
+    fn mistaken_keyword(&self) -> Option<Repair> {
+        let word = self.kind(-1).filter(|&kind| kind == Name).map(|_| self.text(-1))?;
+        let error = self.error(-1, format!("{} is not a keyword of Argus", quoted(word)));
+        let has_condition = self.kind(0) == Some(OpenParen) && self.kind(1) != Some(CloseParen);
+        let keyword = match word.to_ascii_lowercase().as_str() {
+            "elif" | "elsif" | "elseif" => "else if",
+            "then" => return Some(self.remove(error, -1..0)),
+            "do" | "for" | "iterate" | "loop" | "repeat" | "until" if self.is_on_same_line() => {
+                let help = "the only loop is `while`, as in `while (isClear) forward;`";
+                return Some((error.help(help), None));
+            }
+            _ if has_condition => closest(word, ["if", "while", "assert"])?,
+            _ => closest(word, ["else"])?,
+        };
+        let (_, edit) = self.respell(error.clone(), -1, keyword);
+        Some((did_you_mean(error, word, keyword), edit))
+    }
+
+    fn without_parentheses(&self) -> Option<Repair> {
+        let is_condition = |token: &&Token| match token.kind {
+            TokenKind::Test(_) | Not | And | Or => true,
+            _ => self.source.slice(token.span) == "not",
+        };
+        let count = self.tokens[self.at..].iter().take_while(is_condition).count();
+        let span = (count > 0).then(|| self.spans(0..count as isize))?;
+        let error = Diagnostic::error(span, "a condition needs parentheses around it");
+        let is_closed = self.kind(count as isize) == Some(CloseParen);
+        let closer = if is_closed { "" } else { ")" };
+        let error = error.fix("add them", span, format!("({}{closer}", self.source.slice(span)));
+
+        let mut edit = self.edit(0..count as isize, &[OpenParen])?;
+        edit.with.extend(&self.tokens[edit.range.clone()]);
+        edit.with
+            .extend((!is_closed).then_some(Token { kind: CloseParen, span: Span::at(span.end) }));
+        // `if !(a && b)` goes on beyond what was counted.
+        let is_complete = matches!(self.kind(count as isize - 1), Some(TokenKind::Test(_)));
+        Some(match is_complete {
+            true => (error, Some(edit)),
+            false => (Diagnostic { fix: None, ..error.help("as in `if (!(atX1 && atY1))`") }, None),
+        })
+    }
+
+    fn in_place_of_test(&self) -> Option<Repair> {
+        let word = self.text(0);
+        let error = match self.kind(0)? {
+            Name if word.eq_ignore_ascii_case("not") => {
+                return Some(self.respell(self.error(0, "\"not\" is written `!`"), 0, "!"));
+            }
+            Name => self.unknown_test(word),
+            TokenKind::Command(_) => self
+                .error(0, format!("`{word}` is a command, not a test"))
+                .help("a condition can only ask, as `isClear`, `atDoor` and `hasBone` do"),
+            CloseParen if self.kind(-1) == Some(OpenParen) => {
+                let error = Diagnostic::error(self.spans(-1..1), "the condition is missing");
+                let help = "put a test between the parentheses, like `isClear` or `true`";
+                return Some((error.help(help), self.edit(0..0, &[TokenKind::Test(Test::True)])));
+            }
+            _ => return None,
+        };
+        Some((error, self.edit(0..1, &[TokenKind::Test(Test::True)])))
+    }
+
+    fn unknown_test(&self, word: &str) -> Diagnostic {
+        let error = self.error(0, format!("there is no test called {}", quoted(word)));
+        let lower = word.to_ascii_lowercase();
+        let is_coordinate =
+            |prefix| lower.strip_prefix(prefix).is_some_and(|n| n.parse::<u32>().is_ok());
+        let same_letters = tests().find(|test| test.eq_ignore_ascii_case(word));
+        if same_letters.is_none() && (is_coordinate("atx") || is_coordinate("aty")) {
+            return error
+                .help("only `atX1` to `atX4` and `atY1` to `atY3` exist, even in a larger world");
+        }
+        let is_part = |test: &&str| {
+            let test = test.to_ascii_lowercase();
+            lower.len() > 3 && (test.ends_with(&lower) || lower.ends_with(&test))
+        };
+        match same_letters.or_else(|| tests().find(is_part)).or_else(|| closest(word, tests())) {
+            Some(test) => did_you_mean(error, word, test),
+            None => error.help(
+                "the tests are isClear, isInside, atDoor, atBone, hasBone, atX1 to atX4, atY1 to atY3,\n\
+                 facingNorth, facingEast, facingSouth, facingWest, true and false",
+            ),
+        }
+    }
+
+    fn after_test(&self) -> Option<Repair> {
+        let operator = |spelling: &str| {
+            let message = format!("\"{}\" is written `{spelling}`", self.text(0).to_lowercase());
+            Some(self.respell(self.error(0, message), 0, spelling))
+        };
+        match self.text(0).to_ascii_lowercase().as_str() {
+            "and" => operator("&&"),
+            "or" => operator("||"),
+            "(" => self.needless_parentheses("a test"),
+            "==" | "=" | "!=" => {
+                let error = self.error(0, "Argus has no comparisons");
+                let error =
+                    error.help("a test is true or false by itself: write `isClear` or `!isClear`");
+                Some((error, self.edit(0..1, &[And])))
+            }
+            ";" if self.kind(1) == Some(CloseParen) => {
+                Some(self.remove(self.error(0, "there is no `;` in a condition"), 0..1))
+            }
+            _ if matches!(self.kind(0)?, TokenKind::Test(_) | Not) => {
+                let error = self.error(0, "two tests need `&&` or `||` between them");
+                Some((
+                    error.help("`&&` means both, and `||` means either"),
+                    self.edit(0..0, &[And]),
+                ))
+            }
+            _ if self.kind(0) == Some(Unknown) || !self.expects(")") => None,
+            _ => Some(self.insert(CloseParen, ")")),
+        }
+    }
+
+    fn needless_parentheses(&self, what: &str) -> Option<Repair> {
+        let ends = |token: &Token| matches!(token.kind, CloseParen | Semicolon | OpenBrace);
+        let last = self.tokens[self.at..].iter().position(ends)? as isize;
+        (self.kind(last) == Some(CloseParen)).then(|| {
+            let rule =
+                if last == 1 { "is written without parentheses" } else { "takes no arguments" };
+            let error = Diagnostic::error(self.spans(0..last + 1), format!("{what} {rule}"));
+            self.remove(error, 0..last + 1)
+        })
+    }
+
+    fn needless_semicolon(&self) -> Repair {
+        let error = match self.kind(-1) {
+            Some(CloseBrace) => self.error(0, "there is no `;` after a `}`"),
+            Some(CloseParen | Else) => {
+                let error = self.error(0, "this `;` stands where the statement to run should be");
+                if self.kind(1) == Some(CloseBrace) {
+                    let help = "put the statement before it, or write `{}` to do nothing";
+                    return (
+                        error.fix(help, self.span(0), " {}"),
+                        self.edit(0..1, &[OpenBrace, CloseBrace]),
+                    );
+                }
+                error
+            }
+            _ => self.error(0, "this `;` ends no statement"),
+        };
+        self.remove(error, 0..1)
+    }
+
+    /// Blames the first `{` whose `}` is indented less than it is, or else the last that is still open.
+    fn missing_brace(&self) -> Repair {
+        let indentation = |index: usize| {
+            let line = self.source.line_span(self.source.line_of(self.tokens[index].span.start));
+            let text = self.source.slice(line);
+            let text = &text[..text.floor_char_boundary(DEEPEST_INDENTATION)];
+            &text[..text.len() - text.trim_start_matches([' ', '\t']).len()]
+        };
+        let (mut open, mut before) = (Vec::new(), self.at);
+        for index in self.procedure().start..self.at {
+            match (self.tokens[index].kind, open.last()) {
+                (OpenBrace, _) => open.push(index),
+                (CloseBrace, Some(&opener))
+                    if indentation(index).len() < indentation(opener).len() =>
+                {
+                    before = index;
+                    break;
+                }
+                (CloseBrace, _) => drop(open.pop()),
+                _ => {}
+            }
+        }
+        let opener = *open.last().expect("the parser is inside a block");
+        // If the block is indented, it was meant to end where that stops.
+        let is_indented = |index| indentation(index).len() > indentation(opener).len();
+        let ends_block = |&index: &usize| {
+            matches!(self.tokens[index - 1].kind, Semicolon | CloseBrace)
+                && is_indented(index - 1)
+                && !is_indented(index)
+        };
+        let before = (opener + 1..before).find(ends_block).unwrap_or(before);
+        let at = Span::at(self.tokens[before - 1].span.end);
+        let is_one_line =
+            self.source.line_of(self.tokens[opener].span.start) == self.source.line_of(at.end);
+        let text = if is_one_line { " }".into() } else { format!("\n{}}}", indentation(opener)) };
+        let error = Diagnostic::error(self.tokens[opener].span, "this `{` is never closed");
+        let edit = Edit { range: before..before, with: vec![Token { kind: CloseBrace, span: at }] };
+        (error.fix("add the missing `}`, probably here", at, text), Some(edit))
+    }
+}

@@ -1,0 +1,101 @@
+//! Program text, and positions in it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use argus_runtime::Place;
+use text::printable;
+
+/// The largest program, in bytes.
+pub const MAX_SOURCE_BYTES: u64 = 4 << 20;
+
+/// A range of bytes in a [`Source`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    /// The empty span at an offset.
+    pub fn at(offset: usize) -> Self {
+        Self::new(offset, offset)
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Self) -> Self {
+        Self::new(self.start, last.end)
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+impl From<Place> for Span {
+    fn from(place: Place) -> Self {
+        Self::new(place.start as usize, place.end as usize)
+    }
+}
+
+/// The text of one file, with the name that messages call it by. Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Source {
+    name: Arc<str>,
+    text: Arc<str>,
+    line_starts: Arc<[usize]>,
+}
+
+impl Source {
+    /// Lines may end in LF, CRLF or CR. Offsets are the same as in `text`.
+    pub fn new(name: &str, text: &str) -> Self {
+        let lines: Vec<_> = text.split("\r\n").map(|part| part.replace('\r', "\n")).collect();
+        let text = lines.join("\r\n");
+        let later_starts = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        let line_starts = [0].into_iter().chain(later_starts).collect();
+        Self { name: name.into(), text: text.into(), line_starts }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    /// The number, from 1, of the line that holds a byte.
+    pub fn line_of(&self, offset: usize) -> u32 {
+        self.line_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// The number, from 1, of a character within its line.
+    pub fn column_of(&self, offset: usize) -> usize {
+        self.text[self.line_span(self.line_of(offset)).start..offset].chars().count() + 1
+    }
+
+    /// The place of a span in a procedure. Offsets fit, since a source is at most a few megabytes.
+    pub fn place(&self, procedure: usize, span: Span) -> Place {
+        let line = self.line_of(span.start);
+        Place { procedure: procedure as u32, line, start: span.start as u32, end: span.end as u32 }
+    }
+
+    /// A line with its line ending.
+    pub fn line_span(&self, line: u32) -> Span {
+        let end = self.line_starts.get(line as usize).copied().unwrap_or(self.text.len());
+        Span::new(self.line_starts[line as usize - 1], end)
+    }
+
+    /// A line without its indentation, fit to be quoted in a listing.
+    pub fn quote_line(&self, line: u32) -> String {
+        printable(self.slice(self.line_span(line)).trim_start(), 100).trim_end().into()
+    }
+}
