@@ -70,5 +70,15 @@ fn a_source_file_is_never_overwritten() {
     folder.write("other.argus", &text);
     folder.argusc("build p.txt -o ./p.txt").is_refused("source file");
     folder.argusc("build p.txt -o other.argus").is_refused("source file");
+    for (name, text) in [("b.argus.txt", &text), ("maze.toml", &example("maze.toml"))] {
+        folder.write(name, text);
+        folder.argusc(&format!("build p.txt -o {name}")).is_refused("source file");
+        assert_eq!(&folder.read(name), text);
+    }
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("other.argus", folder.path("link")).unwrap();
+        folder.argusc("build p.txt -o link").is_refused("source file");
+    }
     assert_eq!([folder.read("p.txt"), folder.read("other.argus")], [text.clone(), text]);
 }

@@ -27,6 +27,14 @@ impl Recursion {
     }
 }
 
+/// The syntax tree alone, with no check of names, `main` or recursion.
+pub fn parse(source: &Source) -> Result<Vec<Procedure>, Vec<Diagnostic>> {
+    match argus_grammar::parse(source) {
+        (Some(procedures), errors) if errors.is_empty() => Ok(procedures),
+        (_, errors) => Err(errors),
+    }
+}
+
 /// Parses and checks a program. Its warnings are in [`Program::warnings`].
 ///
 /// The errors are in source order, and there are at most [`MAX_DIAGNOSTICS`] of them.

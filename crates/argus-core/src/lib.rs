@@ -17,7 +17,7 @@ pub use argus_grammar::{
 };
 pub use argus_runtime as runtime;
 pub use calls::{Call, CallGraph};
-pub use check::{Recursion, check};
+pub use check::{Recursion, check, parse};
 pub use exercise::{Exercise, ExerciseError};
 pub use interpret::{Event, Interpreter, Step};
 pub use program::Program;

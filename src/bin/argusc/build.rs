@@ -1,13 +1,12 @@
 //! `argusc build`.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use argus_lithos::argus::{executable, object};
+use files::Output;
 
 use crate::options::{CodeArgs, ProgramArgs, StartArgs};
-use crate::output::{Failure, Outcome, cannot_write};
+use crate::output::{Failure, Outcome};
 
 /// Make a standalone executable, which takes run's start flags and --json
 #[derive(clap::Args)]
@@ -39,34 +38,22 @@ pub fn main(args: Args) -> Outcome {
     let program = args.program.load()?;
     let start = args.start.start()?;
     start.scene()?;
-    let output = &args.output;
-    let is_source =
-        output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("argus"));
-    if is_source
-        || fs::canonicalize(output).ok()
-            == Some(fs::canonicalize(&args.program.file).unwrap_or_default())
-    {
+    let path = &args.output;
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("argus")) {
         let message =
-            format!("{} is the name of a source file; choose another for -o", output.display());
+            format!("{} is the name of a source file; choose another for -o", path.display());
         return Err(Failure::Message(message));
     }
+    let inputs = [Some(&args.program.file), args.start.world.world.as_ref()].into_iter().flatten();
+    let output = Output::new(is_built).inputs(inputs).executable(!args.object);
+    output.check(path)?;
     let object = object(&program, args.code.options(), args.target.as_deref(), &start)?;
     let bytes = if args.object { object } else { executable(&object)? };
-    replace(output, &bytes, !args.object).map_err(|error| cannot_write(output, error))?;
+    output.write(path, &bytes)?;
     Ok(true)
 }
 
-/// Makes a new file, as a linker does: the old one may be running, or have other permissions.
-#[cfg_attr(not(unix), expect(unused_variables))]
-fn replace(path: &Path, bytes: &[u8], is_executable: bool) -> io::Result<()> {
-    if path.symlink_metadata().is_ok_and(|old| old.is_file()) {
-        fs::remove_file(path)?;
-    }
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(
-        &mut options,
-        if is_executable { 0o777 } else { 0o666 },
-    );
-    options.write(true).create(true).truncate(true).open(path)?.write_all(bytes)
+/// Whether a file starts as an ELF, Mach-O or Windows executable does.
+fn is_built(file: &[u8]) -> bool {
+    [&b"\x7fELF"[..], b"\xcf\xfa\xed\xfe", b"MZ"].iter().any(|magic| file.starts_with(magic))
 }

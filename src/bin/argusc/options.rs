@@ -83,7 +83,7 @@ impl WorldArgs {
 #[command(next_help_heading = "Start")]
 pub struct StartArgs {
     #[command(flatten)]
-    world: WorldArgs,
+    pub world: WorldArgs,
     /// Argus's cell [default: 2,2]
     #[arg(long, value_name = "X,Y")]
     at: Option<Cell>,

@@ -181,6 +181,20 @@ impl Exercise {
             .flat_map(|range| (0..range.count()).map(|n| (&range.world, range.nth(n))))
     }
 
+    /// Whether a state meets all of the goal that depends neither on the start nor on the run.
+    pub fn may_end(&self, world: &World, state: State) -> bool {
+        use Requirement::{At, Bone, Door, Facing, Holds};
+        let judge = Judge::new(&[], world, state);
+        (self.goal.iter())
+            .filter(|part| matches!(part, Holds(..) | At(_) | Facing(_) | Bone(_) | Door(_)))
+            .all(|part| judge.meets(part))
+    }
+
+    /// Whether the goal asks something of the program's text, which a run alone cannot show.
+    pub fn judges_program(&self) -> bool {
+        false
+    }
+
     /// A judge for the run from one of the starts.
     pub fn judge<'a>(&'a self, world: &'a World, start: State) -> Judge<'a> {
         Judge::new(&self.goal, world, start)

@@ -6,7 +6,6 @@ use argus_runtime::{Command, Senses, State, World};
 use rustc_hash::FxHashMap;
 
 use crate::argus::Exercise;
-use crate::argus::exercise::{Judge, Requirement};
 
 /// The most states that an exercise for evolution may have.
 pub const MAX_STATES: usize = 2_000_000;
@@ -59,7 +58,7 @@ impl Map {
         let mut numbers = FxHashMap::default();
         let mut number = |nodes: &mut Vec<Node>, state| {
             let number = *numbers.entry(state).or_insert_with(|| {
-                let distance = if may_end(exercise, world, state) { 0 } else { u32::MAX };
+                let distance = if exercise.may_end(world, state) { 0 } else { u32::MAX };
                 nodes.push(Node { state, senses: 0, next: Default::default(), distance });
                 nodes.len() as u32 - 1
             });
@@ -107,15 +106,4 @@ impl Map {
             .filter(|node| node.distance == u32::MAX)
             .for_each(|node| node.distance = 0);
     }
-}
-
-/// Whether `state` meets all of the goal that does not depend on how the run went.
-fn may_end(exercise: &Exercise, world: &World, state: State) -> bool {
-    use Requirement::{At, Bone, Door, Facing, Holds};
-    let mut on_the_end = exercise
-        .goal
-        .iter()
-        .filter(|part| matches!(part, Holds(..) | At(_) | Facing(_) | Bone(_) | Door(_)));
-    let judge = Judge::new(&[], world, state);
-    on_the_end.all(|part| judge.meets(part))
 }
