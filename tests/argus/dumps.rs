@@ -4,7 +4,7 @@ use std::fs;
 
 use argus_lithos::argus::Options;
 use argus_lithos::argus::dump::{self, LineKind};
-use native::{TARGETS, Tuning, object_isa};
+use native::{OptLevel, TARGETS, object_isa};
 
 use crate::support::{Folder, example, program, repository};
 
@@ -60,14 +60,14 @@ fn each_target() {
 fn cranelift_reads_and_verifies_the_ir() {
     for name in ["tidy.argus", "there-and-back.argus"] {
         let program = program(&example(name));
-        for (tuning, guards) in
-            [(Tuning::Plain, true), (Tuning::Plain, false), (Tuning::Optimised, true)]
+        for (level, guards) in
+            [(OptLevel::Plain, true), (OptLevel::Plain, false), (OptLevel::Optimised, true)]
         {
-            let text = dump::ir(&program, Options { tuning, guards }, None).unwrap().render(false);
+            let text = dump::ir(&program, Options { level, guards }, None).unwrap().render(false);
             let functions = cranelift_reader::parse_functions(&text).unwrap();
-            assert!(tuning == Tuning::Optimised || functions.len() == program.procedures().len());
+            assert!(level == OptLevel::Optimised || functions.len() == program.procedures().len());
             for function in functions {
-                cranelift_codegen::verify_function(&function, &*object_isa(None, tuning).unwrap())
+                cranelift_codegen::verify_function(&function, &*object_isa(None, level).unwrap())
                     .unwrap();
             }
         }

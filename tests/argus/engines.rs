@@ -7,7 +7,7 @@ use argus_lithos::argus::runtime::{
     Test, Wall, World,
 };
 use argus_lithos::argus::{Compiled, Event, Interpreter, Options, Program, world_file};
-use native::Tuning;
+use native::OptLevel;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -117,9 +117,9 @@ fn compiled_code_agrees_with_the_interpreter() {
     let cases = (source(), prop::collection::vec((scene(), max_steps), 24));
     let result = runner(150).run(&cases, |(text, runs)| {
         let program = program(&text);
-        let compile = |tuning, guards| Compiled::new(&program, Options { tuning, guards }).unwrap();
-        let engines = [compile(Tuning::Plain, true), compile(Tuning::Optimised, true)];
-        let unguarded = compile(Tuning::Optimised, false);
+        let compile = |level, guards| Compiled::new(&program, Options { level, guards }).unwrap();
+        let engines = [compile(OptLevel::Plain, true), compile(OptLevel::Optimised, true)];
+        let unguarded = compile(OptLevel::Optimised, false);
         for (scene, max_steps) in &runs {
             let case = format!("{text}\n--max-steps {max_steps}, in\n{}", world_file::write(scene));
             let unlimited = interpret(&program, scene, DEFAULT_MAX_STEPS);

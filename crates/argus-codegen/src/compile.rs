@@ -11,7 +11,7 @@ use cranelift_object::{ObjectBuilder, ObjectModule};
 
 use super::lower::{Lowerer, Options, signature};
 use argus_core::Program;
-use native::{self, Code, Jit, LinkError, NativeError};
+use native::{self, CompiledFunction, Jit, LinkError, NativeError};
 
 /// A program as machine code in this process.
 pub struct Compiled {
@@ -23,7 +23,7 @@ pub struct Compiled {
 
 impl Compiled {
     pub fn new(program: &Program, options: Options) -> Result<Self, NativeError> {
-        let isa = native::host_isa(options.tuning)?;
+        let isa = native::host_isa(options.level)?;
         let unit = Unit::compile(program, options, &*isa)?;
         let mut jit =
             Jit::with_arena(isa, unit.functions.iter().map(|(_, code)| code.room()).sum())?;
@@ -51,7 +51,7 @@ pub fn object(
     target: Option<&str>,
     start: &Start,
 ) -> Result<Vec<u8>, NativeError> {
-    let isa = native::object_isa(target, options.tuning)?;
+    let isa = native::object_isa(target, options.level)?;
     let unit = Unit::compile(program, options, &*isa)?;
     let mut module = ObjectModule::new(ObjectBuilder::new(isa, "argus", default_libcall_names())?);
     unit.define_in(&mut module)?;
@@ -76,7 +76,7 @@ pub fn executable(object: &[u8]) -> Result<Vec<u8>, LinkError> {
 /// A whole program's code, not yet placed anywhere.
 struct Unit {
     /// The name and the code of each function.
-    functions: Vec<(String, Code)>,
+    functions: Vec<(String, CompiledFunction)>,
     manifest: Manifest,
 }
 
@@ -92,7 +92,11 @@ impl Unit {
         while let Some((function, _)) = lowerer.next() {
             context.clear();
             context.func = function;
-            let code = Code::compile(&mut context, FuncId::from_u32(functions.len() as u32), isa)?;
+            let code = CompiledFunction::compile(
+                &mut context,
+                FuncId::from_u32(functions.len() as u32),
+                isa,
+            )?;
             functions.push((lowerer.name(functions.len()), code));
         }
 

@@ -6,7 +6,7 @@ use super::program::Draft;
 use super::{Answer, Refusal, Session};
 use argus_codegen::Options;
 use argus_codegen::dump::{self, Listing};
-use native::Tuning;
+use native::OptLevel;
 
 /// The largest program that is listed, in statements and tests. A listing is made as the user types.
 const MAX_NODES: u32 = 3000;
@@ -38,7 +38,7 @@ pub fn list(session: &Session, request: Request) -> Answer<Listing> {
     }
     let (target, guards) = (request.target.as_deref(), request.guards);
     let [plain, optimised] =
-        [Tuning::Plain, Tuning::Optimised].map(|tuning| Options { tuning, guards });
+        [OptLevel::Plain, OptLevel::Optimised].map(|level| Options { level, guards });
     Ok(match request.stage {
         Stage::Ast => dump::ast(&program),
         Stage::Clif => dump::ir(&program, plain, target)?,

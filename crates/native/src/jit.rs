@@ -7,7 +7,8 @@ use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::{NativeError, Tuning, host_isa};
+use super::target::flags;
+use super::{NativeError, OptLevel};
 
 /// A Cranelift module that frees its code when dropped; a bare `JITModule` leaks it.
 ///
@@ -53,6 +54,14 @@ impl Drop for Jit {
     }
 }
 
+/// The instruction set of this machine, with all of its extensions, for code that runs in place.
+pub fn host_isa(level: OptLevel) -> Result<OwnedTargetIsa, NativeError> {
+    cranelift_native::builder()
+        .map_err(|reason| NativeError::UnsupportedHost(reason.into()))?
+        .finish(flags(level, false))
+        .map_err(|error| NativeError::UnsupportedHost(error.to_string()))
+}
+
 /// Whether this process can make and run native code. If not, callers fall back to an interpreter.
 pub fn check_host() -> Result<(), NativeError> {
     static VERDICT: OnceLock<Result<(), NativeError>> = OnceLock::new();
@@ -60,9 +69,9 @@ pub fn check_host() -> Result<(), NativeError> {
 }
 
 fn map_one_executable_page() -> Result<(), NativeError> {
-    let mut jit = Jit::new(host_isa(Tuning::Plain)?);
+    let mut jit = Jit::new(host_isa(OptLevel::Plain)?);
     let module = jit.module();
     let never_called = module.declare_anonymous_function(&module.make_signature())?;
     module.define_function_bytes(never_called, 16, &[0; 16], &[])?;
-    Ok(module.finalize_definitions()?)
+    module.finalize_definitions().map_err(|error| NativeError::MemoryRefused(error.to_string()))
 }

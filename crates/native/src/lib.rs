@@ -1,26 +1,25 @@
 //! Cranelift set-up, executable memory, linking and listings, shared by both languages.
 
-mod code;
+mod function;
 #[cfg(feature = "jit")]
 #[expect(unsafe_code, reason = "it frees executable memory")]
 mod jit;
 #[cfg(feature = "link")]
+#[expect(clippy::disallowed_types, clippy::disallowed_methods, reason = "it runs the linker")]
 mod link;
 #[cfg(feature = "listing")]
-mod listing;
+pub mod listing;
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "it calls libc")]
 pub mod process;
 mod target;
 
-pub use code::Code;
+pub use function::CompiledFunction;
 #[cfg(feature = "jit")]
-pub use jit::{Jit, check_host};
+pub use jit::{Jit, check_host, host_isa};
 #[cfg(feature = "link")]
 pub use link::{LinkError, link};
-#[cfg(feature = "listing")]
-pub use listing::{Instruction, disassemble};
-pub use target::{TARGETS, Tuning, host_isa, object_isa};
+pub use target::{OptLevel, TARGETS, object_isa};
 
 /// Why native code could not be made.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -42,11 +41,11 @@ pub enum NativeError {
 
 impl From<cranelift_module::ModuleError> for NativeError {
     fn from(error: cranelift_module::ModuleError) -> Self {
-        use cranelift_module::ModuleError::{Allocation, Backend};
         match error {
-            Allocation { err } => Self::MemoryRefused(err.to_string()),
-            Backend(cause) => Self::MemoryRefused(format!("{cause:#}")),
-            other => Self::Codegen(format!("{other:?}")),
+            cranelift_module::ModuleError::Allocation { err } => {
+                Self::MemoryRefused(err.to_string())
+            }
+            other => Self::Codegen(other.to_string()),
         }
     }
 }

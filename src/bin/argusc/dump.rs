@@ -1,7 +1,7 @@
 //! `argusc dump`.
 
 use argus_lithos::argus::{Options, dump};
-use native::Tuning;
+use native::OptLevel;
 
 use crate::options::{CodeArgs, ProgramArgs, read_source};
 use crate::output::{Outcome, colour, print};
@@ -44,13 +44,13 @@ enum Stage {
 
 pub fn main(args: Args) -> Outcome {
     let (options, target) = (args.code.options(), args.target.as_deref());
-    let tuned = |tuning| Options { tuning, ..options };
+    let tuned = |level| Options { level, ..options };
     let listing = match args.emit {
         Stage::Tokens => dump::tokens(&read_source(&args.program.file)?),
         Stage::Ast => dump::ast(&args.program.load()?),
-        Stage::Clif => dump::ir(&args.program.load()?, tuned(Tuning::Plain), target)?,
-        Stage::ClifOpt => dump::ir(&args.program.load()?, tuned(Tuning::Optimised), target)?,
-        Stage::Cfg => dump::control_flow(&args.program.load()?, tuned(Tuning::Plain), target)?,
+        Stage::Clif => dump::ir(&args.program.load()?, tuned(OptLevel::Plain), target)?,
+        Stage::ClifOpt => dump::ir(&args.program.load()?, tuned(OptLevel::Optimised), target)?,
+        Stage::Cfg => dump::control_flow(&args.program.load()?, tuned(OptLevel::Plain), target)?,
         Stage::Asm => dump::assembly(&args.program.load()?, options, target)?,
     };
     print(&listing.render(colour()))?;

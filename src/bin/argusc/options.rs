@@ -10,7 +10,7 @@ use argus_lithos::argus::{
     world_file,
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use native::Tuning;
+use native::OptLevel;
 
 use crate::output::{Failure, show};
 
@@ -53,8 +53,8 @@ pub struct CodeArgs {
 
 impl CodeArgs {
     pub fn options(&self) -> Options {
-        let tuning = if self.level == 0 { Tuning::Plain } else { Tuning::Optimised };
-        Options { tuning, guards: !self.no_guards }
+        let level = if self.level == 0 { OptLevel::Plain } else { OptLevel::Optimised };
+        Options { level, guards: !self.no_guards }
     }
 }
 

@@ -24,6 +24,9 @@ pub struct Args {
     file: PathBuf,
     #[arg(long, value_enum, default_value = "listing")]
     emit: Emit,
+    /// Compile for another machine: x86_64, aarch64, riscv64gc or s390x, or a whole triple
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
     /// In the listing, show how often each instruction runs on --input
     #[arg(long)]
     counts: bool,
@@ -57,7 +60,7 @@ pub fn main(args: Args) -> Result<(), Failure> {
         Emit::Asm => Some(Stage::Assembly),
     };
     if let Some(stage) = stage {
-        let text = dump(&program, limits, input, key, stage);
+        let text = dump(&program, limits, input, key, stage, args.target.as_deref());
         write!(out, "{}", text.map_err(|error| Failure::Failed(error.to_string()))?)?;
     } else if args.counts {
         let mut counts = vec![0_u32; program.len()];

@@ -10,7 +10,7 @@ use super::{LineKind, Listing};
 use crate::Options;
 use crate::lower::{Lowerer, Origin};
 use argus_core::{Program, Source};
-use native::{self, NativeError, Tuning};
+use native::{self, NativeError, OptLevel};
 
 /// The IR, as Cranelift's reader takes it. If `options` say so, it has been through the optimiser.
 pub fn ir(
@@ -19,7 +19,7 @@ pub fn ir(
     target: Option<&str>,
 ) -> Result<Listing, NativeError> {
     list_functions(program, options, target, |listing, lowered, isa| {
-        let lowered = lowered.tuned(options.tuning, isa)?;
+        let lowered = lowered.tuned(options.level, isa)?;
         let function = &lowered.function;
         let heading = format!("function {}{} {{", function.name, function.signature);
         listing.push(LineKind::Heading, heading, Some(lowered.line));
@@ -49,7 +49,7 @@ pub fn control_flow(
     target: Option<&str>,
 ) -> Result<Listing, NativeError> {
     let graphs = list_functions(program, options, target, |graph, lowered, isa| {
-        let lowered = lowered.tuned(options.tuning, isa)?;
+        let lowered = lowered.tuned(options.level, isa)?;
         let (function, name) = (&lowered.function, lowered.name);
         graph.push(LineKind::Heading, format!("  subgraph cluster_{name} {{"), Some(lowered.line));
         graph.push(
@@ -109,15 +109,9 @@ pub fn assembly(
     list_functions(program, options, target, |listing, lowered, isa| {
         listing.push(LineKind::Heading, format!("{}:", lowered.name), Some(lowered.line));
         let mut code = Vec::new();
-        for instruction in native::disassemble(lowered.function.clone(), isa)? {
-            let symbol =
-                instruction.symbol.map(|name| format!(" <{}>", name.trim_start_matches('%')));
-            let text = format!(
-                "{:6x}  {}{}",
-                instruction.offset,
-                instruction.text,
-                symbol.unwrap_or_default()
-            );
+        for instruction in native::listing::assemble(lowered.function.clone(), isa)?.lines {
+            code.extend(instruction.label.map(|label| (format!("{label}:"), None)));
+            let text = format!("{:6x}  {}", instruction.offset, instruction.text);
             let mut origin = instruction.source.and_then(|source| lowered.origin(source));
             // A move that the register allocator adds shares the origin of the instruction before it.
             if let Some(origin) = &mut origin
@@ -151,7 +145,7 @@ fn list_functions(
     target: Option<&str>,
     list: impl Fn(&mut Listing, Lowered, &dyn TargetIsa) -> Result<(), NativeError>,
 ) -> Result<Listing, NativeError> {
-    let isa = native::object_isa(target, options.tuning)?;
+    let isa = native::object_isa(target, options.level)?;
     let mut lowerer = Lowerer::new(program, options, &*isa)?;
     let mut listing = Listing::default();
     for index in 0.. {
@@ -175,8 +169,8 @@ fn list_functions(
 }
 
 impl Lowered<'_> {
-    fn tuned(mut self, tuning: Tuning, isa: &dyn TargetIsa) -> Result<Self, NativeError> {
-        if tuning == Tuning::Optimised {
+    fn tuned(mut self, level: OptLevel, isa: &dyn TargetIsa) -> Result<Self, NativeError> {
+        if level == OptLevel::Optimised {
             let mut context = Context::for_function(self.function);
             context.optimize(isa, &mut ControlPlane::default())?;
             self.function = context.func;

@@ -24,7 +24,7 @@ use argus_core::Program;
 use argus_core::ast::{Condition, ConditionKind, Statement, StatementKind};
 use known::Known;
 use machine::{DEPTH, Field};
-use native::{NativeError, Tuning};
+use native::{NativeError, OptLevel};
 use plan::Plan;
 
 /// How a program is lowered.
@@ -32,14 +32,14 @@ use plan::Plan;
 pub struct Options {
     /// Plain code has a function for each procedure and keeps the world in memory. Optimised code
     /// inlines, keeps it in registers, and skips checks whose answer is known.
-    pub tuning: Tuning,
+    pub level: OptLevel,
     /// Whether steps are counted and loops watched. Without that, an endless loop really is endless.
     pub guards: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { tuning: Tuning::Optimised, guards: true }
+        Self { level: OptLevel::Optimised, guards: true }
     }
 }
 
@@ -86,7 +86,7 @@ impl<'p> Lowerer<'p> {
     ) -> Result<Self, NativeError> {
         let main = program.main();
         let place = program.source().place(main, program.procedures()[main].name.span);
-        let plan = Plan::new(program, options.tuning == Tuning::Optimised)?;
+        let plan = Plan::new(program, options.level == OptLevel::Optimised)?;
         let functions =
             (0..plan.function_of.len()).filter(|&each| plan.function_of[each].is_some());
         let job = |procedure| Job { scope: Scope { procedure, ..Scope::default() }, part: None };
@@ -200,7 +200,7 @@ struct Scope {
 
 impl<'p> Lowering<'_, 'p> {
     fn is_optimised(&self) -> bool {
-        self.options.tuning == Tuning::Optimised
+        self.options.level == OptLevel::Optimised
     }
 
     fn function(&mut self, part: Option<&'p [Statement]>) {

@@ -2,54 +2,61 @@
 
 use std::fmt::{self, Write};
 
-use cranelift_codegen::Context;
-use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::entity::SecondaryMap;
 use cranelift_codegen::ir::{Block, Function, Inst, SourceLoc, Value};
 use cranelift_codegen::write::{FuncWriter, PlainWriter, decorate_function};
+use native::listing::{assemble, optimise};
+use native::{NativeError, OptLevel, host_isa, object_isa};
 
 use super::lower::lower;
 use super::{Plan, Shape, Tally, plan};
 use crate::interpret::{Machine, initial_memory};
 use crate::{Limits, Program};
-use native::{NativeError, Tuning, disassemble, host_isa};
 
+/// How far the code has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
     /// The IR as it is built, which is what the engines compile.
     Clif,
     /// The same after Cranelift's optimiser. The engines skip that, as it costs more than it gains.
     OptimisedClif,
+    /// The machine code for [`Stage::Clif`].
     Assembly,
 }
 
 /// The code for the paths that `program` takes on `input`, marked with the instructions it came from.
+/// It is for this processor, with all of its extensions, unless `target` names another.
 pub fn dump(
     program: &Program,
     limits: Limits,
     input: &[i32],
     key: u64,
     stage: Stage,
+    target: Option<&str>,
 ) -> Result<String, NativeError> {
     let mut memory = initial_memory(limits, input);
     let tally = Tally::of_run(&Machine::new(&mut memory, key), program, limits.time());
     let plan = plan(program, &tally.profile(), f32::MIN_POSITIVE);
-    let isa =
-        host_isa(if stage == Stage::OptimisedClif { Tuning::Optimised } else { Tuning::Plain })?;
-    let mut context =
-        Context::for_function(lower(program, &plan, &Shape::of(program, &plan, limits), &*isa));
-    if stage == Stage::OptimisedClif {
-        context.optimize(&*isa, &mut ControlPlane::default())?;
-    }
+    let level = if stage == Stage::OptimisedClif { OptLevel::Optimised } else { OptLevel::Plain };
+    let isa = if target.is_some() { object_isa(target, level)? } else { host_isa(level)? };
+    let function = lower(program, &plan, &Shape::of(program, &plan, limits), &*isa);
 
     let (mut text, mut marks) = (heading(&plan), Marks { program, last: None });
-    let written = if stage == Stage::Assembly {
-        disassemble(context.func, &*isa)?.into_iter().try_for_each(|instruction| {
-            marks.mark(&mut text, instruction.source.unwrap_or_default())?;
-            writeln!(text, "{:6x}:  {}", instruction.offset, instruction.text)
-        })
-    } else {
-        decorate_function(&mut marks, &mut text, &context.func)
+    let written = match stage {
+        Stage::Clif => decorate_function(&mut marks, &mut text, &function),
+        Stage::OptimisedClif => {
+            decorate_function(&mut marks, &mut text, &optimise(function, &*isa)?)
+        }
+        Stage::Assembly => assemble(function, &*isa)?.lines.into_iter().try_for_each(|line| {
+            line.label.map_or(Ok(()), |label| writeln!(text, "{label}:"))?;
+            match line.role.note() {
+                Some(note) => writeln!(text, "{:6x}:  {:40} ; {note}", line.offset, line.text),
+                None => {
+                    marks.mark(&mut text, line.source.unwrap_or_default())?;
+                    writeln!(text, "{:6x}:  {}", line.offset, line.text)
+                }
+            }
+        }),
     };
     written.expect("a string takes any text");
     Ok(text)
@@ -74,11 +81,12 @@ struct Marks<'a> {
 
 impl Marks<'_> {
     fn mark(&mut self, out: &mut dyn Write, source: SourceLoc) -> fmt::Result {
+        if self.last.replace(source) == Some(source) {
+            return Ok(());
+        }
         match self.program.get(source.bits() as usize) {
-            Some(instruction) if self.last.replace(source) != Some(source) => {
-                writeln!(out, "; {} {}", source.bits(), instruction.opcode)
-            }
-            _ => Ok(()),
+            Some(instruction) => writeln!(out, "; {} {}", source.bits(), instruction.opcode),
+            None => writeln!(out, "; from no instruction of the genome"),
         }
     }
 }

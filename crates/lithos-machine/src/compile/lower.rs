@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
-    AbiParam, Block, BlockArg, Function, InstBuilder, JumpTableData, MemFlagsData, Value,
+    AbiParam, Block, BlockArg, Function, InstBuilder, JumpTableData, MemFlagsData, SourceLoc, Value,
 };
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
@@ -59,6 +59,8 @@ pub fn lower(program: &Program, plan: &Plan, shape: &Shape, isa: &dyn TargetIsa)
     let mut function = Function::new();
     function.signature.call_conv = isa.default_call_conv();
     function.signature.params = vec![AbiParam::new(I64); 3];
+    // Locations are stored relative to this, and one less than it would read as none.
+    function.params.ensure_base_srcloc(SourceLoc::new(0));
     let mut scratch = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(&mut function, &mut scratch);
 
@@ -82,8 +84,10 @@ pub fn lower(program: &Program, plan: &Plan, shape: &Shape, isa: &dyn TargetIsa)
     lowering.emit_dispatch(entries);
     for (&start, planned) in plan {
         let head = lowering.heads[&start];
+        lowering.builder.set_srcloc(SourceLoc::new(start));
         trace::lower(&mut lowering, head, planned);
     }
+    lowering.builder.set_srcloc(SourceLoc::default());
     lowering.emit_exit();
     lowering.builder.seal_all_blocks();
     lowering.builder.finalize(isa.frontend_config());

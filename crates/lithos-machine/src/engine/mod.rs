@@ -27,7 +27,7 @@ pub use self::policy::EngineKind;
 pub(crate) use self::policy::Policy;
 pub use self::runner::Runner;
 use super::{Genome, Limits, Program};
-use native::{self, NativeError, Tuning};
+use native::{self, NativeError, OptLevel};
 
 /// The words that a run starts with at address 0.
 #[derive(Clone, Copy)]
@@ -106,7 +106,7 @@ impl Engine {
     }
 
     pub(crate) fn with_policy(policy: Policy, limits: Limits) -> Self {
-        let host = || native::check_host().and_then(|()| native::host_isa(Tuning::Plain));
+        let host = || native::check_host().and_then(|()| native::host_isa(OptLevel::Plain));
         let (policy, isa, fallback) = match policy.compiles.then(host).transpose() {
             Ok(isa) => (policy, isa, None),
             Err(reason) => (EngineKind::Interp.into(), None, Some(reason)),

@@ -8,7 +8,7 @@ use cranelift_module::{FuncId, Module, ModuleReloc};
 use super::NativeError;
 
 /// One compiled function. Compiling needs no module, so functions can be compiled side by side.
-pub struct Code {
+pub struct CompiledFunction {
     id: FuncId,
     bytes: Vec<u8>,
     alignment: u64,
@@ -17,7 +17,7 @@ pub struct Code {
     pub frame_bytes: usize,
 }
 
-impl Code {
+impl CompiledFunction {
     /// Compiles the function in `context`, which a module will know as `id`.
     pub fn compile(
         context: &mut Context,
