@@ -67,7 +67,7 @@ fn statement(callees: std::ops::Range<usize>) -> impl Strategy<Value = String> {
     })
 }
 
-fn source() -> impl Strategy<Value = String> {
+pub fn source() -> impl Strategy<Value = String> {
     // Some procedures are long enough to be split.
     (prop::bool::weighted(0.3), prop::bool::weighted(0.08)).prop_flat_map(
         |(is_recursive, is_long)| {

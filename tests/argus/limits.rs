@@ -44,7 +44,7 @@ fn nesting_up_to_the_limit_works() {
             (Outcome::Finished, 1, true)
         );
         assert_eq!(verify(&program, &Exercise::built_in("corner").unwrap()).passed, 0);
-        assert!(dump::ast(&program).lines.len() > 990);
+        assert!(dump::ast(program.source(), program.procedures()).lines.len() > 990);
     }
 }
 

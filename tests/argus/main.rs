@@ -11,6 +11,7 @@ mod engines;
 mod exercises;
 mod grade;
 mod limits;
+mod manual;
 mod programs;
 mod serve;
 mod support;

@@ -2,23 +2,25 @@
 
 use std::ops::ControlFlow::Break;
 
-use argus_runtime::{Report, Scene};
-
 use argus_core::{Interpreter, Program};
-
-use super::{Compiled, Options};
+use argus_runtime::{Report, Scene};
 use native::NativeError;
+
+use crate::{Compiled, Options};
 
 /// A program of more nodes than this takes long enough to compile that a person could notice.
 const LARGE: u64 = 300;
 /// How much the interpreter gets done in the time that it takes to compile one node.
 const WORK_PER_NODE: u64 = 2000;
 
+/// What runs a program.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Engine {
     /// Compiles, except that a large program is first given the chance to end sooner than that.
     Auto(Options),
+    /// Always compiles.
     Jit(Options),
+    /// The reference interpreter.
     Interpreter,
 }
 

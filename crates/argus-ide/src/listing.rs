@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::program::Draft;
 use super::{Answer, Refusal, Session};
 use argus_codegen::Options;
-use argus_codegen::dump::{self, Listing};
+use argus_codegen::dump;
 use native::OptLevel;
 
 /// The largest program that is listed, in statements and tests. A listing is made as the user types.
@@ -29,7 +29,7 @@ enum Stage {
     Asm,
 }
 
-pub fn list(session: &Session, request: Request) -> Answer<Listing> {
+pub fn list(session: &Session, request: Request) -> Answer<serde_json::Value> {
     let program = request.program.program(session)?;
     if program.procedures().iter().map(|each| each.body.shape.nodes).sum::<u32>() > MAX_NODES {
         return Err(Refusal(format!(
@@ -39,10 +39,15 @@ pub fn list(session: &Session, request: Request) -> Answer<Listing> {
     let (target, guards) = (request.target.as_deref(), request.guards);
     let [plain, optimised] =
         [OptLevel::Plain, OptLevel::Optimised].map(|level| Options { level, guards });
-    Ok(match request.stage {
-        Stage::Ast => dump::ast(&program),
+    let listing = match request.stage {
+        Stage::Ast => dump::ast(program.source(), program.procedures()),
         Stage::Clif => dump::ir(&program, plain, target)?,
         Stage::ClifOpt => dump::ir(&program, optimised, target)?,
         Stage::Asm => dump::assembly(&program, optimised, target)?,
-    })
+    };
+    let line = |line: dump::Line| {
+        let kind = format!("{:?}", line.kind).to_lowercase();
+        serde_json::json!({ "kind": kind, "text": line.text, "note": line.note, "source_line": line.source_lines.first() })
+    };
+    Ok(serde_json::json!({ "lines": listing.lines.into_iter().map(line).collect::<Vec<_>>() }))
 }

@@ -44,6 +44,7 @@ impl CompiledFunction {
         self.bytes.len() + 64 + 32 * self.relocations.len()
     }
 
+    /// Places it in a module that has declared its `id`.
     pub fn define_in(&self, module: &mut dyn Module) -> Result<(), NativeError> {
         Ok(module.define_function_bytes(self.id, self.alignment, &self.bytes, &self.relocations)?)
     }

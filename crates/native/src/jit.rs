@@ -42,6 +42,7 @@ impl Jit {
         Self(ManuallyDrop::new(JITModule::new(builder)))
     }
 
+    /// The module, in which to define functions.
     pub fn module(&mut self) -> &mut JITModule {
         &mut self.0
     }

@@ -3,36 +3,65 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use serde::Serialize;
-
-use crate::lower::Origin;
-use argus_core::Source;
 
 /// One stage of a program's compilation.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Listing {
+    /// In the order that they are shown.
     pub lines: Vec<Line>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+/// One line of a [`Listing`].
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Line {
+    /// What sort of line it is.
     pub kind: LineKind,
+    /// All but the note.
     pub text: String,
     /// What the line is for, such as the field of the world that it reads. May be empty.
     pub note: String,
-    pub source_line: Option<u32>,
+    /// The source line that it came from, and then the line of each inlined call that led there,
+    /// the innermost first. It is empty if no line of the source accounts for it.
+    pub source_lines: Vec<u32>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+/// What sort of line a [`Line`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LineKind {
+    /// The name of a compiler pass.
+    Pass,
     /// The start or end of a procedure.
     Heading,
     /// The start of a basic block.
     Label,
     /// A line of the source, quoted in a comment.
     Source,
+    /// An explanation.
+    Comment,
+    /// An instruction, a token or a node.
     Code,
+    /// A line that a pass added.
+    Added,
+    /// A line that a pass removed.
+    Removed,
+}
+
+impl Line {
+    pub(super) fn new(kind: LineKind, text: impl Into<String>) -> Self {
+        Self { kind, text: text.into(), note: String::new(), source_lines: Vec::new() }
+    }
+
+    pub(super) fn blank() -> Self {
+        Self::new(LineKind::Comment, "")
+    }
+
+    pub(super) fn noted(self, note: impl Into<String>) -> Self {
+        Self { note: note.into(), ..self }
+    }
+
+    pub(super) fn tied_to(self, lines: &[u32]) -> Self {
+        Self { source_lines: lines.into(), ..self }
+    }
 }
 
 impl Listing {
@@ -43,17 +72,19 @@ impl Listing {
         let mut text = String::new();
         for line in &self.lines {
             let style = paint(match line.kind {
+                LineKind::Pass => Style::new().bold().underline(),
                 LineKind::Heading => Style::new().bold(),
                 LineKind::Label => AnsiColor::Yellow.on_default(),
                 LineKind::Source => AnsiColor::Green.on_default(),
+                LineKind::Comment => AnsiColor::Cyan.on_default(),
                 LineKind::Code => Style::new(),
+                LineKind::Added => AnsiColor::BrightBlue.on_default(),
+                LineKind::Removed => AnsiColor::Red.on_default(),
             });
             let _ = write!(text, "{style}{}{style:#}", line.text);
             if !line.note.is_empty() {
-                let (gap, style) = (
-                    NOTE_COLUMN.saturating_sub(line.text.len()),
-                    paint(AnsiColor::Cyan.on_default()),
-                );
+                let gap = NOTE_COLUMN.saturating_sub(line.text.len());
+                let style = paint(AnsiColor::Cyan.on_default());
                 let _ = write!(text, "{:gap$} {style}; {}{style:#}", "", line.note);
             }
             text.push('\n');
@@ -61,60 +92,15 @@ impl Listing {
         text
     }
 
-    pub(super) fn push(
-        &mut self,
-        kind: LineKind,
-        text: impl Into<String>,
-        source_line: Option<u32>,
-    ) {
-        self.push_noted(kind, text, "", source_line);
+    /// Several functions' lines, with a blank line between them.
+    pub(super) fn of_functions(functions: Vec<Vec<Line>>) -> Self {
+        let lines =
+            functions.into_iter().flat_map(|lines| [Line::blank()].into_iter().chain(lines));
+        Self { lines: lines.skip(1).collect() }
     }
+}
 
-    pub(super) fn push_noted(
-        &mut self,
-        kind: LineKind,
-        text: impl Into<String>,
-        note: impl Into<String>,
-        source_line: Option<u32>,
-    ) {
-        self.lines.push(Line { kind, text: text.into(), note: note.into(), source_line });
-    }
-
-    /// Adds instructions, quoting the source wherever the line changes and noting what each is for.
-    ///
-    /// One that the optimiser made has no origin, and counts as part of the next, which uses it.
-    pub(super) fn push_code(
-        &mut self,
-        source: &Source,
-        code: Vec<(String, Option<Origin>)>,
-        quoted: &mut u32,
-    ) {
-        let mut next = code.iter().rev().find_map(|(_, origin)| *origin).map(|origin| origin.line);
-        let mut lines: Vec<_> = (code.iter().rev())
-            .map(|(_, origin)| {
-                next = origin.map(|origin| origin.line).or(next);
-                next
-            })
-            .collect();
-        let mut told = Vec::new();
-        for (text, origin) in code {
-            let line = lines.pop().flatten().unwrap_or(*quoted);
-            if line != *quoted {
-                *quoted = line;
-                told.clear();
-                self.push(
-                    LineKind::Source,
-                    format!("    ; {line}: {}", source.quote_line(line)),
-                    Some(line),
-                );
-            }
-            // A field is named at each use, and a purpose once.
-            let note = origin.map_or("", |origin| origin.note);
-            let is_told = told.contains(&note);
-            if !is_told && !origin.is_some_and(Origin::is_field) {
-                told.push(note);
-            }
-            self.push_noted(LineKind::Code, text, if is_told { "" } else { note }, Some(line));
-        }
-    }
+/// A count with its noun.
+pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
 }

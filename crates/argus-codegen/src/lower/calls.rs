@@ -69,13 +69,14 @@ impl<'p> Lowering<'_, 'p> {
         let (give_up, carry_on) = (self.cold_block(), self.builder.create_block());
         self.branch(stopped, give_up, carry_on);
         self.enter(give_up);
-        self.give("stopped", 1);
+        self.return_status("stopped", 1);
         self.enter(carry_on);
         self.load_registers();
     }
 
     /// Gives the function's status. The registers are then out of date.
     fn call_function(&mut self, function: u32) -> Value {
+        self.finish_turn();
         self.store_registers();
         self.known = Known::default();
         let builder = &mut self.builder;

@@ -32,7 +32,7 @@ impl Lowering<'_, '_> {
                 this.stop_if(is_full, Exit::DepthLimit, span);
             });
         }
-        if self.options.guards {
+        if self.settings.guards {
             self.noting("take a step", |this| {
                 let fuel = this.add(FUEL, -1);
                 this.stop_if_empty(fuel, span);

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use argus_runtime::compiled::{Exit, Footprint, Machine, Site};
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, SourceLoc, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, SourceLoc, Value, ValueLabel};
 
 use super::{Lowering, Origin};
 use argus_core::Span;
@@ -16,53 +16,69 @@ pub struct Field {
     pub offset: i32,
 }
 
-macro_rules! field {
-    ($name:ident) => {
-        Field {
+impl Field {
+    /// What a value that stands for this field is labelled with.
+    pub fn label(self) -> ValueLabel {
+        ValueLabel::from_u32(self.offset as u32)
+    }
+}
+
+macro_rules! fields {
+    ($($constant:ident: $name:ident),*) => {
+        $(pub const $constant: Field = Field {
             name: concat!("machine.", stringify!($name)),
             offset: offset_of!(Machine, $name) as i32,
-        }
+        };)*
+        const ALL: &[Field] = &[$($constant),*];
     };
 }
 
-pub const CELL: Field = field!(cell);
-pub const HEADING: Field = field!(heading);
-pub const STRIDE: Field = field!(stride);
-pub const SIGHT: Field = field!(sight);
-pub const BONE: Field = field!(bone);
-pub const OBSTACLES: Field = field!(obstacles);
-pub const ACTIONS: Field = field!(actions);
-pub const FUEL: Field = field!(fuel);
-pub const DEPTH: Field = field!(depth);
-pub const TRAIL: Field = field!(trail);
-pub const SIGHTS: Field = field!(sights);
-pub const BY_X: Field = field!(by_x);
-pub const BY_Y: Field = field!(by_y);
-pub const STRIDES: Field = field!(strides);
+fields! {
+    CELL: cell, HEADING: heading, STRIDE: stride, SIGHT: sight, BONE: bone, OBSTACLES: obstacles,
+    ACTIONS: actions, FUEL: fuel, DEPTH: depth, TRAIL: trail,
+    SIGHTS: sights, BY_X: by_x, BY_Y: by_y, STRIDES: strides
+}
+
+/// The machine's own address, which is labelled as if it were one more field.
+pub const MACHINE: Field = Field { name: "machine", offset: size_of::<Machine>() as i32 };
+
+/// The short name, such as `cell`, of the field that a label stands for.
+pub fn label_name(label: ValueLabel) -> &'static str {
+    let field = ALL.iter().find(|field| field.label() == label).unwrap_or(&MACHINE);
+    field.name.trim_start_matches("machine.")
+}
 
 /// The fields that change often enough for optimised code to keep them in registers.
-const BUSY: [Field; 6] = [CELL, HEADING, STRIDE, SIGHT, ACTIONS, FUEL];
+pub const BUSY: [Field; 6] = [CELL, HEADING, STRIDE, SIGHT, ACTIONS, FUEL];
 
-/// For loads from tables that no run changes. The optimiser may drop them or lift them out of a loop.
-/// That never lifts one above the check that `forward` is legal: a loop that moves has no fixed address.
-pub const TABLE: MemFlagsData = MemFlagsData::trusted().with_readonly().with_can_move();
+/// For a load of what no run changes, from an address that is valid anywhere. The optimiser may drop
+/// it, or lift it out of a loop and above any branch.
+pub const CONSTANT: MemFlagsData = TABLE_ENTRY.with_can_move();
+/// For a load from one of the world's tables. Only the check before `forward` keeps its index in
+/// bounds, so it must stay where it is.
+pub const TABLE_ENTRY: MemFlagsData = MemFlagsData::trusted().with_readonly();
 
 impl Lowering<'_, '_> {
     /// Gives the busy fields variables, which the rest of the function then uses in place of memory.
     pub(super) fn keep_busy_fields_in_registers(&mut self) {
-        let busy = BUSY.into_iter().filter(|&field| field != FUEL || self.options.guards);
+        let busy = BUSY.into_iter().filter(|&field| field != FUEL || self.settings.guards);
         self.registers = busy.map(|field| (field, self.builder.declare_var(I64))).collect();
         self.load_registers();
     }
 
     pub(super) fn get(&mut self, field: Field) -> Value {
         match self.registers.iter().find(|(kept, _)| *kept == field) {
-            Some(&(_, variable)) => self.builder.use_var(variable),
+            Some(&(_, variable)) => {
+                let value = self.builder.use_var(variable);
+                self.label(value, field);
+                value
+            }
             None => self.load(field, MemFlagsData::trusted()),
         }
     }
 
     pub(super) fn set(&mut self, field: Field, value: Value) {
+        self.label(value, field);
         match self.registers.iter().find(|(kept, _)| *kept == field) {
             Some(&(_, variable)) => self.builder.def_var(variable, value),
             None => self.store(field, value),
@@ -78,9 +94,20 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn load(&mut self, field: Field, flags: MemFlagsData) -> Value {
-        self.noting(field.name, |this| {
+        let value = self.noting(field.name, |this| {
             this.builder.ins().load(I64, flags, this.machine, field.offset)
-        })
+        });
+        self.label(value, field);
+        value
+    }
+
+    /// Tells listings that a value stands for a field. The first label counts, and a constant, which
+    /// may be shared, gets none.
+    pub(super) fn label(&mut self, value: Value, field: Field) {
+        let graph = &self.builder.func.dfg;
+        if graph.value_def(value).inst().is_none_or(|inst| !graph.inst_args(inst).is_empty()) {
+            self.builder.set_val_label(value, field.label());
+        }
     }
 
     fn store(&mut self, field: Field, value: Value) {
@@ -105,7 +132,7 @@ impl Lowering<'_, '_> {
 
     /// Says which line the next instructions come from.
     pub(super) fn locate(&mut self, line: u32) {
-        self.set_origin(Origin { line, note: "" });
+        self.set_origin(Origin { line, inlined_at: self.scope.inlined_at, note: "" });
     }
 
     /// Marks the instructions that `emit` makes with a note for listings.
@@ -202,11 +229,11 @@ impl Lowering<'_, '_> {
             });
             let next = self.builder.ins().iadd_imm_s(trail, size_of::<Footprint>() as i64);
             self.set(TRAIL, next);
-            self.give("stopped", 1);
+            self.return_status("stopped", 1);
         }
     }
 
-    pub(super) fn give(&mut self, note: &'static str, status: i64) {
+    pub(super) fn return_status(&mut self, note: &'static str, status: i64) {
         self.noting(note, |this| {
             let status = this.builder.ins().iconst(I32, status);
             this.builder.ins().return_(&[status]);

@@ -6,11 +6,15 @@ mod calls;
 mod guards;
 mod known;
 mod machine;
+mod options;
 mod plan;
 mod world;
 
 use std::slice;
 
+use argus_core::Program;
+use argus_core::ast::{Condition, ConditionKind, Statement, StatementKind};
+use argus_runtime::Command;
 use argus_runtime::compiled::{Exit, Site};
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
@@ -18,55 +22,36 @@ use cranelift_codegen::ir::{
 };
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+use native::NativeError;
 use rustc_hash::FxHashMap;
 
-use argus_core::Program;
-use argus_core::ast::{Condition, ConditionKind, Statement, StatementKind};
 use known::Known;
+pub use machine::{BUSY, MACHINE, label_name};
 use machine::{DEPTH, Field};
-use native::{NativeError, OptLevel};
+pub use options::{Optimisation, Options, Settings};
 use plan::Plan;
-
-/// How a program is lowered.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Options {
-    /// Plain code has a function for each procedure and keeps the world in memory. Optimised code
-    /// inlines, keeps it in registers, and skips checks whose answer is known.
-    pub level: OptLevel,
-    /// Whether steps are counted and loops watched. Without that, an endless loop really is endless.
-    pub guards: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { level: OptLevel::Optimised, guards: true }
-    }
-}
 
 /// What an instruction was made for. Its source location is an index into a list of these.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Origin {
     pub line: u32,
+    /// If the line was inlined, the site of the call that it stands in for.
+    pub inlined_at: Option<u32>,
     pub note: &'static str,
-}
-
-impl Origin {
-    /// Whether the note names the field of the machine that the instruction loads or stores.
-    pub fn is_field(self) -> bool {
-        self.note.starts_with("machine.")
-    }
 }
 
 /// Lowers the functions of a program, one at a time. The `n`th is called `u0:n`.
 pub struct Lowerer<'p> {
     program: &'p Program,
-    options: Options,
+    settings: Settings,
     isa: &'p dyn TargetIsa,
     context: FunctionBuilderContext,
     plan: Plan,
     /// The functions known so far. Lowering a long one adds its parts.
     jobs: Vec<Job<'p>>,
     done: usize,
+    /// Whether values are labelled with the fields that they stand for, which only listings need.
+    pub labels_values: bool,
     /// The sites of the functions lowered so far.
     pub sites: Vec<Site>,
 }
@@ -81,23 +66,24 @@ struct Job<'p> {
 impl<'p> Lowerer<'p> {
     pub fn new(
         program: &'p Program,
-        options: Options,
+        settings: Settings,
         isa: &'p dyn TargetIsa,
     ) -> Result<Self, NativeError> {
         let main = program.main();
         let place = program.source().place(main, program.procedures()[main].name.span);
-        let plan = Plan::new(program, options.level == OptLevel::Optimised)?;
+        let plan = Plan::new(program, settings)?;
         let functions =
             (0..plan.function_of.len()).filter(|&each| plan.function_of[each].is_some());
         let job = |procedure| Job { scope: Scope { procedure, ..Scope::default() }, part: None };
         Ok(Self {
             program,
-            options,
+            settings,
             isa,
             context: FunctionBuilderContext::new(),
             jobs: functions.map(job).collect(),
             plan,
             done: 0,
+            labels_values: false,
             sites: vec![Site { exit: Exit::StepLimit, place, inlined_at: None }],
         })
     }
@@ -125,12 +111,15 @@ impl Iterator for Lowerer<'_> {
         let mut function = Function::with_name_signature(name, signature(self.isa));
         // Locations are stored relative to this, and one less than it would read as none.
         function.params.ensure_base_srcloc(SourceLoc::new(0));
+        if self.labels_values {
+            function.dfg.collect_debug_info();
+        }
         let mut builder = FunctionBuilder::new(&mut function, &mut self.context);
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         let mut lowering = Lowering {
             program: self.program,
-            options: self.options,
+            settings: self.settings,
             plan: &self.plan,
             jobs: &mut self.jobs,
             sites: &mut self.sites,
@@ -144,6 +133,7 @@ impl Iterator for Lowerer<'_> {
             depth: None,
             size: 0,
             known: Known::default(),
+            pending_turn: None,
             scope,
         };
         lowering.enter(entry);
@@ -166,7 +156,7 @@ pub fn signature(isa: &dyn TargetIsa) -> Signature {
 /// The lowering of one function.
 struct Lowering<'a, 'p> {
     program: &'p Program,
-    options: Options,
+    settings: Settings,
     plan: &'a Plan,
     jobs: &'a mut Vec<Job<'p>>,
     sites: &'a mut Vec<Site>,
@@ -184,6 +174,8 @@ struct Lowering<'a, 'p> {
     /// The nodes lowered so far.
     size: usize,
     known: Known,
+    /// The location of the last `turn`, while the sight and the stride are still those from before it.
+    pending_turn: Option<SourceLoc>,
     scope: Scope,
 }
 
@@ -199,29 +191,36 @@ struct Scope {
 }
 
 impl<'p> Lowering<'_, 'p> {
-    fn is_optimised(&self) -> bool {
-        self.options.level == OptLevel::Optimised
-    }
-
     fn function(&mut self, part: Option<&'p [Statement]>) {
         let procedure = &self.program.procedures()[self.scope.procedure];
         let heading = self.program.source().line_of(procedure.name.span.start);
         self.locate(heading);
-        if self.is_optimised() {
+        self.label(self.machine, MACHINE);
+        if self.settings.includes(Optimisation::Registers) {
             self.keep_busy_fields_in_registers();
         }
         self.depth = self.plan.counts_depth.then(|| self.get(DEPTH));
         let entered_in = self.program.graph().starts_cycle[self.scope.procedure]
             .then(|| self.noting("the state on entry", Self::fingerprint));
 
-        self.sequence(part.unwrap_or(slice::from_ref(&procedure.body)));
+        self.body(part.unwrap_or(slice::from_ref(&procedure.body)));
         self.locate(heading);
         self.store_registers();
-        self.give("returned", 0);
+        self.return_status("returned", 0);
         self.finish_exits(entered_in);
     }
 
+    /// Lowers statements after which control goes elsewhere, so that nothing may be left pending.
+    fn body(&mut self, statements: &'p [Statement]) {
+        self.sequence(statements);
+        self.finish_turn();
+    }
+
     fn statement(&mut self, statement: &'p Statement) {
+        use StatementKind::{Block, Call};
+        if !matches!(statement.kind, StatementKind::Command(Command::Turn) | Block(_) | Call(_)) {
+            self.finish_turn();
+        }
         self.size += 1 + statement.kind.condition().map_or(0, |each| each.shape.nodes as usize);
         let span = statement.span;
         self.locate(statement.line);
@@ -236,14 +235,15 @@ impl<'p> Lowering<'_, 'p> {
                 self.assume(self.known, condition, true);
             }
             StatementKind::If(condition, then, otherwise) => {
-                self.choice(condition, then, otherwise.as_deref());
+                self.if_else(statement, condition, then, otherwise.as_deref());
             }
-            StatementKind::While(condition, body) => self.repetition(statement, condition, body),
+            StatementKind::While(condition, body) => self.while_loop(statement, condition, body),
         }
     }
 
-    fn choice(
+    fn if_else(
         &mut self,
+        statement: &Statement,
         condition: &Condition,
         then: &'p Statement,
         otherwise: Option<&'p Statement>,
@@ -255,17 +255,19 @@ impl<'p> Lowering<'_, 'p> {
         for (block, arm, answer) in [(yes, then, true)].into_iter().chain(no) {
             self.enter(block);
             self.assume(known, condition, answer);
-            self.sequence(slice::from_ref(arm));
+            self.body(slice::from_ref(arm));
+            self.locate(statement.line);
             self.jump(done);
         }
         self.enter(done);
         self.known = Known::default();
     }
 
-    fn repetition(&mut self, statement: &Statement, condition: &Condition, body: &'p Statement) {
-        let watch = self.options.guards.then(|| self.begin_watch());
+    fn while_loop(&mut self, statement: &Statement, condition: &Condition, body: &'p Statement) {
+        let watch = self.settings.guards.then(|| self.begin_watch());
         // Optimised code tests both before the loop and at its foot, which saves a jump each round.
-        let head = (!self.is_optimised()).then(|| self.builder.create_block());
+        let head = (!self.settings.includes(Optimisation::RotateLoops))
+            .then(|| self.builder.create_block());
         let (round, done) = (self.builder.create_block(), self.builder.create_block());
         if let Some(head) = head {
             self.jump(head);
@@ -280,7 +282,7 @@ impl<'p> Lowering<'_, 'p> {
         }
         self.assume(Known::default(), condition, true);
         self.scope.loop_depth += 1;
-        self.sequence(slice::from_ref(body));
+        self.body(slice::from_ref(body));
         self.scope.loop_depth -= 1;
 
         self.locate(statement.line);
@@ -317,7 +319,7 @@ impl<'p> Lowering<'_, 'p> {
     }
 
     fn assume(&mut self, before: Known, condition: &Condition, answer: bool) {
-        if self.is_optimised() {
+        if self.settings.includes(Optimisation::KnownTests) {
             self.known = before.given(condition, answer);
         }
     }

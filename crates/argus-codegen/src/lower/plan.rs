@@ -1,9 +1,10 @@
 //! Decides which procedures become functions, and which are inlined.
 
-use argus_runtime::MAX_DEPTH;
-
 use argus_core::Program;
+use argus_runtime::MAX_DEPTH;
 use native::NativeError;
+
+use super::{Optimisation, Settings};
 
 // All sizes are in nodes of the syntax tree.
 
@@ -34,18 +35,18 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(program: &Program, optimise: bool) -> Result<Self, NativeError> {
+    pub fn new(program: &Program, settings: Settings) -> Result<Self, NativeError> {
         let graph = program.graph();
         let count = program.procedures().len();
         let own_sizes = program.procedures().iter().map(|each| each.body.shape.nodes as usize);
         let own_sizes: Vec<_> = own_sizes.collect();
-        let sizes = match optimise {
+        let sizes = match settings.includes(Optimisation::Inline) {
             true => sizes_after_inlining(program, &own_sizes),
             false => own_sizes.into_iter().map(Some).collect(),
         };
         let recurses = (0..count).any(|each| graph.is_reached[each] && graph.starts_cycle[each]);
         let counts_depth = recurses || count > MAX_DEPTH;
-        let splits = optimise && !counts_depth;
+        let splits = settings.includes(Optimisation::Split) && !counts_depth;
 
         let sizes_of_functions = || sizes.iter().flatten().copied();
         if sizes_of_functions().sum::<usize>() > LARGEST_PROGRAM {
@@ -58,7 +59,7 @@ impl Plan {
         let unrolls = |procedure: usize| {
             let own_calls = graph.calls[procedure].iter().filter(|call| call.callee == procedure);
             let is_small = sizes[procedure].is_some_and(|size| size * UNROLLINGS <= GROWTH);
-            optimise && is_small && own_calls.count() == 1
+            settings.includes(Optimisation::Unroll) && is_small && own_calls.count() == 1
         };
         let mut numbers = 0..;
         Ok(Self {

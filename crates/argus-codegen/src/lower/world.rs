@@ -6,10 +6,11 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I16, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
 
-use super::Lowering;
 use super::machine::{
-    ACTIONS, BONE, BY_X, BY_Y, CELL, HEADING, OBSTACLES, SIGHT, SIGHTS, STRIDE, STRIDES, TABLE,
+    ACTIONS, BONE, BY_X, BY_Y, CELL, CONSTANT, HEADING, OBSTACLES, SIGHT, SIGHTS, STRIDE, STRIDES,
+    TABLE_ENTRY,
 };
+use super::{Lowering, Optimisation};
 use argus_core::Span;
 
 impl Lowering<'_, '_> {
@@ -43,13 +44,23 @@ impl Lowering<'_, '_> {
         self.add(ACTIONS, 1);
     }
 
-    /// Changes to the lane of the new heading. In a run of turns, the optimiser keeps only the last look-up.
     fn turn(&mut self) {
         self.add(HEADING, 1);
+        self.pending_turn = Some(self.builder.srcloc());
+        if !self.settings.includes(Optimisation::MergeTurns) {
+            self.finish_turn();
+        }
+    }
+
+    /// Looks up the stride and the sight for a new heading. A run of turns needs that only once.
+    pub(super) fn finish_turn(&mut self) {
+        let Some(turn) = self.pending_turn.take() else { return };
+        let outer = self.builder.srcloc();
+        self.builder.set_srcloc(turn);
         let (cell, heading) = (self.get(CELL), self.heading());
         let address = self.element(self.machine, heading, size_of::<i64>());
         let stride = self.noting(STRIDES.name, |this| {
-            this.builder.ins().load(I64, TABLE, address, STRIDES.offset)
+            this.builder.ins().load(I64, CONSTANT, address, STRIDES.offset)
         });
         self.set(STRIDE, stride);
 
@@ -57,13 +68,14 @@ impl Lowering<'_, '_> {
         let x = self.builder.ins().uextend(I64, x);
         let y = self.builder.ins().ushr_imm_u(cell, i64::from(Y_SHIFT));
         let [from_x, from_y] = [(BY_X, x), (BY_Y, y)].map(|(table, coordinate)| {
-            let table = self.load(table, TABLE);
+            let table = self.load(table, CONSTANT);
             let row = self.builder.ins().ishl_imm_u(coordinate, 2);
             let index = self.builder.ins().iadd(row, heading);
             self.entry(table, index, I32)
         });
         let sight = self.builder.ins().iadd(from_x, from_y);
         self.set(SIGHT, sight);
+        self.builder.set_srcloc(outer);
     }
 
     fn forward(&mut self) {
@@ -122,14 +134,14 @@ impl Lowering<'_, '_> {
     }
 
     fn sight(&mut self) -> Value {
-        let (sights, index) = (self.load(SIGHTS, TABLE), self.get(SIGHT));
+        let (sights, index) = (self.load(SIGHTS, CONSTANT), self.get(SIGHT));
         self.entry(sights, index, I16)
     }
 
-    /// An entry of a table, as a word. The optimiser treats only a plain `load` as free of effects.
+    /// An entry of a table, as a word.
     fn entry(&mut self, table: Value, index: Value, kind: Type) -> Value {
         let address = self.element(table, index, kind.bytes() as usize);
-        let entry = self.builder.ins().load(kind, TABLE, address, 0);
+        let entry = self.builder.ins().load(kind, TABLE_ENTRY, address, 0);
         self.builder.ins().uextend(I64, entry)
     }
 

@@ -3,7 +3,9 @@
 //! Cranelift puts jump tables and constants among the instructions. Decoding straight through them
 //! gives nonsense, and on x86-64 goes on to misread the real code after them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use capstone::{Capstone, CsResult};
 
 use super::processor::{Flow, Instruction, Processor, Reference};
 use crate::NativeError;
@@ -46,22 +48,55 @@ impl Decoder<'_> {
         let failed = |error| NativeError::Codegen(format!("no disassembly: {error}"));
         let disassembler = self.processor.disassembler().map_err(failed)?;
         let mut items = BTreeMap::new();
+        while !starts.is_empty() {
+            self.follow(&disassembler, starts, &mut items).map_err(failed)?;
+            starts = self.dead_code(&items);
+        }
+        Ok(items)
+    }
+
+    /// Where a gap starts that is neither read as data nor padded with zeros. Cranelift sometimes
+    /// leaves a jump that nothing reaches.
+    fn dead_code(&self, items: &BTreeMap<u32, Item>) -> Vec<u32> {
+        let data = items.values().filter_map(|item| match item {
+            Item::Instruction(_, Some(reference)) => Some(reference.target),
+            _ => None,
+        });
+        let known: BTreeSet<_> = data.chain(items.keys().copied()).collect();
+        let is_dead = |&start: &u32| {
+            let end = known.range(start..).next().map_or(self.bytes.len(), |&next| next as usize);
+            self.bytes[start as usize..end].iter().any(|&byte| byte != 0)
+        };
+        let decoded = items.iter().filter(|(_, item)| !matches!(item, Item::Undecodable));
+        decoded.map(|(offset, item)| offset + item.length()).filter(is_dead).collect()
+    }
+
+    fn follow(
+        &self,
+        disassembler: &Capstone,
+        mut starts: Vec<u32>,
+        items: &mut BTreeMap<u32, Item>,
+    ) -> CsResult<()> {
         while let Some(offset) = starts.pop() {
             let rest = self.bytes.get(offset as usize..).unwrap_or_default();
             if rest.is_empty() || items.contains_key(&offset) {
                 continue;
             }
-            let decoded = disassembler.disasm_count(rest, offset.into(), 1).map_err(failed)?;
+            let decoded = disassembler.disasm_count(rest, offset.into(), 1)?;
             let Some(decoded) = decoded.first() else {
                 items.insert(offset, Item::Undecodable);
                 continue;
             };
-            let instruction = Instruction {
+            let mut instruction = Instruction {
                 offset,
                 length: decoded.len() as u32,
                 mnemonic: decoded.mnemonic().unwrap_or_default().into(),
                 operands: decoded.op_str().unwrap_or_default().into(),
             };
+            // Cranelift's trap on RISC-V is four zeros, which Capstone takes for two short ones.
+            if instruction.mnemonic == "c.unimp" && rest.starts_with(&[0; 4]) {
+                (instruction.mnemonic, instruction.length) = ("unimp".into(), 4);
+            }
             let before = match items.range(..offset).next_back() {
                 Some((_, Item::Instruction(before, _))) if before.end() == offset => Some(before),
                 _ => None,
@@ -71,13 +106,13 @@ impl Decoder<'_> {
             match self.processor.flow(&instruction) {
                 Flow::Continues => starts.push(instruction.end()),
                 Flow::Indirect if reference.is_none() => {
-                    self.decode_table(&instruction, &mut items, &mut starts);
+                    self.decode_table(&instruction, items, &mut starts);
                 }
                 Flow::Indirect | Flow::Ends => {}
             }
             items.insert(offset, Item::Instruction(instruction, reference));
         }
-        Ok(items)
+        Ok(())
     }
 
     fn reference(&self, this: &Instruction, before: Option<&Instruction>) -> Option<Reference> {
