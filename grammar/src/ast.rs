@@ -11,55 +11,82 @@ pub const MAX_NESTING: u32 = 1000;
 #[derive(Debug)]
 pub struct TooDeep(pub Span);
 
+/// A definition.
 #[derive(Debug, Clone)]
 pub struct Procedure {
+    /// The name in its heading.
     pub name: Name,
+    /// A block.
     pub body: Statement,
 }
 
+/// A name, as it stands in the source.
 #[derive(Debug, Clone)]
 pub struct Name {
+    /// Its letters.
     pub text: String,
+    /// Where it stands.
     pub span: Span,
 }
 
+/// A statement, with where it stands.
 #[derive(Debug, Clone)]
 pub struct Statement {
+    /// What it does.
     pub kind: StatementKind,
     /// The head only: a block's `{`, or up to the end of a condition, and never the `;`.
     pub span: Span,
+    /// The line on which it starts.
     pub line: u32,
+    /// Its size.
     pub shape: Shape,
 }
 
+/// What a statement does.
 #[derive(Debug, Clone)]
 pub enum StatementKind {
+    /// `forward;`
     Command(Command),
+    /// `goHome;`
     Call(String),
+    /// `{ ... }`
     Block(Vec<Statement>),
+    /// `assert(condition);`
     Assert(Condition),
+    /// `if (condition) then else otherwise`
     If(Condition, Box<Statement>, Option<Box<Statement>>),
+    /// `while (condition) body`
     While(Condition, Box<Statement>),
 }
 
+/// A condition, with where it stands.
 #[derive(Debug, Clone)]
 pub struct Condition {
+    /// What it asks.
     pub kind: ConditionKind,
+    /// The line on which it starts.
     pub line: u32,
+    /// Its size.
     pub shape: Shape,
 }
 
+/// What a condition asks.
 #[derive(Debug, Clone)]
 pub enum ConditionKind {
+    /// `isClear`
     Test(Test),
+    /// `!a`
     Not(Box<Condition>),
+    /// `a && b`
     And(Box<Condition>, Box<Condition>),
+    /// `a || b`
     Or(Box<Condition>, Box<Condition>),
 }
 
 /// The extent of a node together with all that is below it.
 #[derive(Debug, Clone, Copy)]
 pub struct Shape {
+    /// How many statements and conditions, this one included.
     pub nodes: u32,
     height: u32,
 }
@@ -89,6 +116,7 @@ impl Statement {
 }
 
 impl StatementKind {
+    /// The condition of an `assert`, `if` or `while`.
     pub fn condition(&self) -> Option<&Condition> {
         match self {
             Self::Assert(condition) | Self::If(condition, ..) | Self::While(condition, _) => {

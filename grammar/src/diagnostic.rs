@@ -12,13 +12,17 @@ pub const MAX_DIAGNOSTICS: usize = 20;
 /// One thing that is wrong with a file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Diagnostic {
+    /// Whether it stops the program from running.
     pub severity: Severity,
+    /// What is wrong, in one line.
     pub message: String,
+    /// Where.
     pub span: Span,
     /// Words for the underline; may be empty.
     pub label: String,
     /// Other places that have to do with it.
     pub related: Vec<(Span, String)>,
+    /// What to do about it.
     pub help: Option<String>,
     /// The edit that `help` describes, where there is an obvious one.
     pub fix: Option<Fix>,
@@ -27,21 +31,27 @@ pub struct Diagnostic {
     pub needs_recursion: bool,
 }
 
+/// How much a diagnostic matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
+    /// The file cannot be used.
     Error,
+    /// It can, but probably does not say what was meant.
     Warning,
 }
 
 /// New text for a span.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Fix {
+    /// What to replace; empty to insert.
     pub span: Span,
+    /// The new text; empty to remove.
     pub replacement: String,
 }
 
 impl Diagnostic {
+    /// An error with nothing but a message.
     pub fn error(span: Span, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
@@ -55,23 +65,28 @@ impl Diagnostic {
         }
     }
 
+    /// A warning with nothing but a message.
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(span, message) }
     }
 
+    /// Puts words under the place.
     pub fn label(self, label: impl Into<String>) -> Self {
         Self { label: label.into(), ..self }
     }
 
+    /// Points at another place too.
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
         self.related.push((span, label.into()));
         self
     }
 
+    /// Adds advice.
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Adds advice, with the edit that follows it.
     pub fn fix(self, help: impl Into<String>, span: Span, replacement: impl Into<String>) -> Self {
         Self { fix: Some(Fix { span, replacement: replacement.into() }), ..self.help(help) }
     }

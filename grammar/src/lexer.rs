@@ -6,14 +6,19 @@ use logos::{Lexer, Logos};
 use crate::Span;
 use crate::spelling::is_invisible;
 
+/// One word, sign or comment.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Token {
+    /// What it is.
     pub kind: TokenKind,
+    /// Where it stands.
     pub span: Span,
 }
 
+/// What a token is.
 #[derive(Logos, Debug, Clone, Copy, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\f\u{feff}]+")]
+#[expect(missing_docs, reason = "the names say it")]
 pub enum TokenKind {
     Procedure,
     If,

@@ -12,11 +12,14 @@ pub const MAX_SOURCE_BYTES: u64 = 4 << 20;
 /// A range of bytes in a [`Source`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
 pub struct Span {
+    /// The offset of the first byte.
     pub start: usize,
+    /// The offset just past the last.
     pub end: usize,
 }
 
 impl Span {
+    /// The bytes from `start` up to `end`.
     pub fn new(start: usize, end: usize) -> Self {
         Self { start, end }
     }
@@ -31,6 +34,7 @@ impl Span {
         Self::new(self.start, last.end)
     }
 
+    /// The span as an index for text.
     pub fn range(self) -> Range<usize> {
         self.start..self.end
     }
@@ -60,14 +64,17 @@ impl Source {
         Self { name: name.into(), text: text.into(), line_starts }
     }
 
+    /// What messages call it.
     pub fn name(&self) -> &str {
         &self.name
     }
 
+    /// The whole text.
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    /// The text of a span.
     pub fn slice(&self, span: Span) -> &str {
         &self.text[span.range()]
     }

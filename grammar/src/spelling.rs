@@ -9,7 +9,7 @@ use crate::{Diagnostic, Source, Span};
 
 /// The tokens that the parser should see: no comments, and nothing whose meaning is plain but whose
 /// spelling is wrong.
-pub fn mended_tokens(source: &Source, errors: &mut Vec<Diagnostic>) -> Vec<Token> {
+pub(crate) fn mended_tokens(source: &Source, errors: &mut Vec<Diagnostic>) -> Vec<Token> {
     let mut reported = FxHashSet::default();
     let mend = |token: Token| {
         let text = source.slice(token.span);
@@ -114,7 +114,7 @@ fn impostor(c: char) -> Option<String> {
     }
 }
 
-pub fn is_invisible(c: char) -> bool {
+pub(crate) fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
 }
 
@@ -129,16 +129,17 @@ fn plain(c: char) -> Option<char> {
     }
 }
 
-pub fn capitalised(word: &str) -> String {
+pub(crate) fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }
 
+/// The names of the commands.
 pub fn commands<'a>() -> impl Iterator<Item = &'a str> {
     Command::ALL.into_iter().map(|command| command.name())
 }
 
-pub fn tests<'a>() -> impl Iterator<Item = &'a str> {
+pub(crate) fn tests<'a>() -> impl Iterator<Item = &'a str> {
     Test::ALL.into_iter().map(|test| test.name())
 }
 

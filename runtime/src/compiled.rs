@@ -3,6 +3,8 @@
 //! Every compiled procedure is `fn(&mut Machine) -> u32`, and gives 0 if it returns. To stop the run,
 //! it adds a [`Site`] to the machine's trail and gives 1, and each of its callers does the same.
 
+#![expect(unsafe_code, reason = "this is where compiled code is called")]
+
 use std::collections::HashSet;
 use std::{io, iter, thread};
 
@@ -19,9 +21,10 @@ pub const HELD: u64 = 0;
 /// The bit of [`Machine::obstacles`] that is set while the door is shut.
 pub const DOOR_SHUT: u32 = Test::AtDoor.bit();
 
-/// The state of a run in compiled code, and the world's tables; see [`crate::World`] for those.
+/// The state of a run in compiled code, and the world's tables, which `lanes.rs` explains.
 #[repr(C)]
 pub struct Machine {
+    /// Argus's cell, as one word.
     pub cell: u64,
     /// Quarter turns from north. Only the lowest two bits matter.
     pub heading: u64,
@@ -29,9 +32,11 @@ pub struct Machine {
     pub stride: i64,
     /// The index in `sights` for `cell` and `heading`. A test before `isClear` is a bit of that sight.
     pub sight: u64,
+    /// The bone's cell, or [`HELD`].
     pub bone: u64,
     /// The bits of a sight that make `isClear` false.
     pub obstacles: u64,
+    /// Commands carried out.
     pub actions: u64,
     /// Steps left. A step that makes it negative is not taken.
     pub fuel: i64,
@@ -39,8 +44,11 @@ pub struct Machine {
     pub depth: u64,
     /// Where the next footprint goes.
     pub trail: *mut Footprint,
+    /// What Argus can tell from each cell and heading, as bits.
     pub sights: *const u16,
+    /// For each column and heading, its part of an index into `sights`.
     pub by_x: *const [u32; 4],
+    /// For each row and heading, the other part.
     pub by_y: *const [u32; 4],
     /// The stride for each heading.
     pub strides: [i64; 4],
@@ -53,7 +61,9 @@ pub type Footprint = [u64; 2];
 /// A point at which compiled code can stop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Site {
+    /// Why it stops.
     pub exit: Exit,
+    /// The statement.
     pub place: Place,
     /// If the statement was inlined, the site of the call that it stands in for.
     pub inlined_at: Option<u32>,
@@ -62,10 +72,15 @@ pub struct Site {
 /// Why compiled code stops at a site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
+    /// This command would crash.
     Illegal(Command),
+    /// An `assert` is false.
     Assertion,
+    /// A loop met the same state twice.
     EndlessLoop,
+    /// No steps are left.
     StepLimit,
+    /// Too many calls are in progress.
     DepthLimit,
     /// The procedure called here stopped.
     Call,
@@ -113,6 +128,7 @@ impl Manifest {
 
     unsafe fn run_here(&self, entry: Entry, scene: &Scene, max_steps: u64) -> Report {
         let (world, start) = (scene.world(), scene.state());
+        let lanes = world.lanes();
         let max_steps = i64::try_from(max_steps).unwrap_or(i64::MAX);
         let mut trail = vec![[0; 2]; self.max_frames];
         let trail_start = trail.as_mut_ptr();
@@ -122,16 +138,16 @@ impl Manifest {
             cell: pack(start.at),
             heading: start.facing as u64,
             stride: strides[start.facing as usize],
-            sight: world.sight_index(start.at, start.facing) as u64,
+            sight: lanes.sight_index(start.at, start.facing) as u64,
             bone: if let Bone::At(cell) = start.bone { pack(cell) } else { HELD },
             obstacles: obstacles(start.door).into(),
             actions: 0,
             fuel: max_steps - 1,
             depth: 1,
             trail: trail_start,
-            sights: world.sights.as_ptr(),
-            by_x: world.by_x.as_ptr(),
-            by_y: world.by_y.as_ptr(),
+            sights: lanes.sights.as_ptr(),
+            by_x: lanes.by_x.as_ptr(),
+            by_y: lanes.by_y.as_ptr(),
             strides,
         };
         let footprints = if machine.fuel < 0 {

@@ -14,6 +14,7 @@
 //! ```
 
 pub mod compiled;
+mod lanes;
 mod picture;
 mod report;
 #[cfg(standalone)]

@@ -14,7 +14,9 @@ const PLAIN: &str = "\x1b[0m";
 
 /// A moment in a world, ready to print. Of a large world it shows the part around Argus.
 pub struct Picture<'a> {
+    /// The size and the walls.
     pub world: &'a World,
+    /// Argus, the bone and the door.
     pub state: State,
     /// Puts an X beside Argus.
     pub crashed: bool,

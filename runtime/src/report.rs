@@ -7,6 +7,7 @@ use crate::{Bone, Crash, MAX_DEPTH, Picture, State, World};
 /// The result of one run.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Report {
+    /// The last state.
     pub state: State,
     /// Commands carried out; one that crashed does not count.
     pub actions: u64,
@@ -19,6 +20,7 @@ pub struct Report {
 /// The early end of a run.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Stop {
+    /// Why it ended.
     pub cause: Cause,
     /// The failing statement.
     pub place: Place,
@@ -31,24 +33,33 @@ pub struct Stop {
 pub struct Place {
     /// The procedure that it is in, counted in source order from 0.
     pub procedure: u32,
+    /// Its line, from 1.
     pub line: u32,
     /// Its bytes in the source; of an `if` or a `while`, only up to the end of the condition.
     pub start: u32,
+    /// The offset just past those bytes.
     pub end: u32,
 }
 
 /// Why a run ended early.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Cause {
+    /// A command was illegal.
     Crash(Crash),
+    /// An `assert` was false.
     Assertion,
+    /// One activation of a loop met the same state twice.
     EndlessLoop,
+    /// A procedure was entered in the same state as a call of it in progress.
     EndlessRecursion,
+    /// No steps were left.
     StepLimit,
+    /// [`MAX_DEPTH`] calls were in progress.
     DepthLimit,
 }
 
 impl Cause {
+    /// The outcome that it counts as.
     pub fn outcome(self) -> Outcome {
         match self {
             Self::Crash(_) => Outcome::Crashed,
@@ -87,20 +98,27 @@ impl Display for Cause {
 /// The five ways in which a run can end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Outcome {
+    /// `main` returned.
     Finished,
+    /// A command was illegal.
     Crashed,
+    /// An `assert` was false.
     AssertionFailed,
+    /// It is proved never to end.
     Endless,
+    /// It ran out of steps, or went too deep.
     Limit,
 }
 
 impl Outcome {
+    /// Its name in JSON.
     pub fn name(self) -> &'static str {
         ["finished", "crashed", "assertion_failed", "endless", "limit"][self as usize]
     }
 }
 
 impl Report {
+    /// How the run ended.
     pub fn outcome(&self) -> Outcome {
         self.stop.as_ref().map_or(Outcome::Finished, |stop| stop.cause.outcome())
     }

@@ -7,11 +7,17 @@ use crate::{Bone, Cell, Door, Heading, Invalid, Size, State, Wall, World};
 /// What a user said about the start, by flags or in a world file. What is unsaid is as after a reset.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Start {
+    /// The size of the world.
     pub size: Option<Size>,
+    /// Walls other than the edge and the house.
     pub walls: Vec<Wall>,
+    /// Argus's cell.
     pub at: Option<Cell>,
+    /// His heading.
     pub facing: Option<Heading>,
+    /// Where the bone is.
     pub bone: Option<Bone>,
+    /// The door.
     pub door: Option<Door>,
 }
 
@@ -72,6 +78,7 @@ impl Start {
         }
     }
 
+    /// The world and the state, unless something lies outside the world or blocks the door.
     pub fn scene(&self) -> Result<Scene, Invalid> {
         let world = World::new(self.size.unwrap_or(Size::SMALLEST), self.walls.iter().copied())?;
         let reset = world.reset();
@@ -100,6 +107,7 @@ impl Default for Scene {
 }
 
 impl Scene {
+    /// Fails if Argus or the bone is outside the world.
     pub fn new(world: World, state: State) -> Result<Self, Invalid> {
         let size = world.size();
         let outside =
@@ -111,11 +119,18 @@ impl Scene {
         }
     }
 
+    /// The size and the walls.
     pub fn world(&self) -> &World {
         &self.world
     }
 
+    /// Argus, the bone and the door.
     pub fn state(&self) -> State {
         self.state
+    }
+
+    /// The world and the state.
+    pub fn into_parts(self) -> (World, State) {
+        (self.world, self.state)
     }
 }

@@ -24,9 +24,13 @@ impl std::error::Error for Invalid {}
 /// Everything that a program can change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct State {
+    /// Argus's cell.
     pub at: Cell,
+    /// His heading.
     pub facing: Heading,
+    /// Where the bone is.
     pub bone: Bone,
+    /// The door.
     pub door: Door,
 }
 
@@ -45,11 +49,14 @@ impl Display for State {
 /// A square of the grid. Both coordinates start at 1; `x` grows eastward and `y` southward.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell {
+    /// The column.
     pub x: u16,
+    /// The row.
     pub y: u16,
 }
 
 impl Cell {
+    /// The cell in this column and row.
     #[inline]
     pub const fn new(x: u16, y: u16) -> Self {
         Self { x, y }
@@ -91,6 +98,7 @@ fn pair<T: FromStr>(text: &str, separators: &[char]) -> Option<(T, T)> {
 
 /// The way that Argus faces, in clockwise order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "the names say it")]
 pub enum Heading {
     North,
     East,
@@ -99,13 +107,16 @@ pub enum Heading {
 }
 
 impl Heading {
+    /// Clockwise from north.
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
+    /// The heading after a `turn`.
     #[inline]
     pub fn clockwise(self) -> Self {
         Self::ALL[(self as usize + 1) % 4]
     }
 
+    /// The heading after two.
     pub fn opposite(self) -> Self {
         self.clockwise().clockwise()
     }
@@ -138,7 +149,9 @@ fn spelt<T: Display>(values: impl IntoIterator<Item = T>, text: &str) -> Option<
 /// Where the bone is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Bone {
+    /// Lying on a cell.
     At(Cell),
+    /// In Argus's mouth.
     Held,
 }
 
@@ -164,11 +177,14 @@ impl FromStr for Bone {
 /// The door of the house.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Door {
+    /// In the way, like a wall.
     Shut,
+    /// Out of the way.
     Open,
 }
 
 impl Door {
+    /// Both states.
     pub const ALL: [Self; 2] = [Self::Shut, Self::Open];
 }
 
@@ -194,9 +210,12 @@ pub struct Size {
 }
 
 impl Size {
+    /// The usual world: the house, and a path around it.
     pub const SMALLEST: Self = Self { width: 4, height: 3 };
+    /// The limit.
     pub const LARGEST: Self = Self { width: 4096, height: 4096 };
 
+    /// Fails for a size outside the limits.
     pub fn new(width: u64, height: u64) -> Result<Self, Invalid> {
         let (min, max) = (Self::SMALLEST, Self::LARGEST);
         let within = |n, range: std::ops::RangeInclusive<u16>| {
@@ -208,14 +227,17 @@ impl Size {
             .ok_or_else(|| Invalid(format!("a world is {min} to {max}, not {width}x{height}")))
     }
 
+    /// The number of columns.
     pub fn width(self) -> u16 {
         self.width
     }
 
+    /// The number of rows.
     pub fn height(self) -> u16 {
         self.height
     }
 
+    /// Whether a cell is in the world.
     pub fn contains(self, cell: Cell) -> bool {
         (1..=self.width).contains(&cell.x) && (1..=self.height).contains(&cell.y)
     }
@@ -245,7 +267,9 @@ impl FromStr for Size {
 /// One side of one cell, spelt `3,1 east`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Wall {
+    /// The cell on one face of it.
     pub cell: Cell,
+    /// The side of that cell.
     pub side: Heading,
 }
 

@@ -5,20 +5,28 @@ use std::fmt::{self, Display};
 /// Something that Argus can do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Command {
+    /// A quarter turn clockwise.
     Turn,
+    /// One cell ahead.
     Forward,
+    /// Opens or shuts the door.
     Bark,
+    /// Takes the bone.
     Pickup,
+    /// Puts it down.
     Drop,
 }
 
 impl Command {
+    /// Every command.
     pub const ALL: [Self; 5] = [Self::Turn, Self::Forward, Self::Bark, Self::Pickup, Self::Drop];
 
+    /// Its spelling in a program.
     pub fn name(self) -> &'static str {
         ["turn", "forward", "bark", "pickup", "drop"][self as usize]
     }
 
+    /// The command with this spelling.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|command| command.name() == name)
     }
@@ -39,6 +47,7 @@ impl Command {
 
 /// Why a command was illegal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the messages below say it")]
 pub enum Crash {
     Wall,
     ShutDoor,
@@ -65,6 +74,7 @@ impl Display for Crash {
 
 /// A question that Argus can ask. Those before `IsClear` depend only on his cell and heading.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "each is named as in the language")]
 pub enum Test {
     AtDoor,
     IsInside,
@@ -87,6 +97,7 @@ pub enum Test {
 }
 
 impl Test {
+    /// Every test.
     #[rustfmt::skip]
     pub const ALL: [Self; 18] = [
         Self::AtDoor, Self::IsInside, Self::AtX1, Self::AtX2, Self::AtX3, Self::AtX4,
@@ -95,6 +106,7 @@ impl Test {
         Self::IsClear, Self::AtBone, Self::HasBone, Self::True, Self::False,
     ];
 
+    /// Its spelling in a program.
     #[rustfmt::skip]
     pub fn name(self) -> &'static str {
         [
@@ -105,6 +117,7 @@ impl Test {
         ][self as usize]
     }
 
+    /// The test with this spelling.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|test| test.name() == name)
     }
@@ -121,6 +134,7 @@ impl Test {
 pub struct Senses(pub(crate) u32);
 
 impl Senses {
+    /// The answer to one test.
     #[inline]
     pub fn holds(self, test: Test) -> bool {
         self.0 & test.bit() != 0

@@ -1,7 +1,9 @@
 //! The rules: where the walls are, what each test answers and what each command does.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
+use crate::lanes::Lanes;
 use crate::{Bone, Cell, Command, Crash, Door, Heading, Invalid, Senses, Size, State, Test, Wall};
 
 /// The bit of a sight that says that a wall is ahead. The bits below it are those of [`Test::bit`].
@@ -9,20 +11,24 @@ pub(crate) const WALL_AHEAD: u32 = Test::IsClear.bit();
 
 const DOORWAY: Wall = Wall { cell: Cell::new(1, 2), side: Heading::East };
 
+/// Each row or column with a wall needs lanes of its own. Past this many sights in those, they are
+/// laid only for compiled code, and the interpreter looks walls up one by one.
+const MAX_EAGER_SIGHTS: usize = 2 << 20;
+
 /// The part of a world that no program can change: its size and its walls.
-///
-/// What Argus can tell from a cell and heading alone is a *sight*, a set of bits. The sights along
-/// one row or column in one heading form a *lane*, so a step forward is a step to the next sight.
-/// All rows of plain ground share their lanes, as do all such columns, which keeps the largest world
-/// within a processor's cache.
 #[derive(Debug, Clone)]
 pub struct World {
     size: Size,
     walls: BTreeSet<Wall>,
-    pub(crate) sights: Vec<u16>,
-    /// `by_x[x][heading] + by_y[y][heading]` is an index into `sights`.
-    pub(crate) by_x: Vec<[u32; 4]>,
-    pub(crate) by_y: Vec<[u32; 4]>,
+    lanes: Lanes,
+    /// Present if `lanes` leaves out `walls`, and then filled on first use.
+    walled_lanes: Option<OnceLock<Lanes>>,
+}
+
+impl PartialEq for World {
+    fn eq(&self, other: &Self) -> bool {
+        (self.size, &self.walls) == (other.size, &other.walls)
+    }
 }
 
 impl Default for World {
@@ -41,15 +47,13 @@ impl World {
                 extra.insert(wall.min(wall.from_behind()));
             }
         }
-        let mut world = Self {
-            size,
-            walls: extra,
-            sights: Vec::new(),
-            by_x: vec![[0; 4]; usize::from(size.width()) + 1],
-            by_y: vec![[0; 4]; usize::from(size.height()) + 1],
+        let (width, height) = (usize::from(size.width()), usize::from(size.height()));
+        let own_sights = (2 * extra.len() * width.max(height)).min(4 * width * height);
+        let (lanes, walled_lanes) = match own_sights <= MAX_EAGER_SIGHTS {
+            true => (Lanes::new(size, &extra), None),
+            false => (Lanes::new(size, &BTreeSet::new()), Some(OnceLock::new())),
         };
-        Heading::ALL.into_iter().for_each(|heading| world.lay_lanes(heading));
-        Ok(world)
+        Ok(Self { size, walls: extra, lanes, walled_lanes })
     }
 
     /// Whether a world of this size can have this wall.
@@ -63,6 +67,7 @@ impl World {
         }
     }
 
+    /// Its width and height.
     pub fn size(&self) -> Size {
         self.size
     }
@@ -126,56 +131,22 @@ impl World {
 
     #[inline]
     fn sight(&self, cell: Cell, heading: Heading) -> u32 {
-        self.sights[self.sight_index(cell, heading)].into()
+        let sight = self.lanes.sights[self.lanes.sight_index(cell, heading)].into();
+        match self.walled_lanes {
+            None => sight,
+            Some(_) => sight | self.extra_wall_bit(Wall { cell, side: heading }),
+        }
     }
 
-    #[inline]
-    pub(crate) fn sight_index(&self, cell: Cell, heading: Heading) -> usize {
-        let heading = heading as usize;
-        (self.by_x[usize::from(cell.x)][heading] + self.by_y[usize::from(cell.y)][heading]) as usize
+    #[cold]
+    fn extra_wall_bit(&self, wall: Wall) -> u32 {
+        if self.walls.contains(&wall.min(wall.from_behind())) { WALL_AHEAD } else { 0 }
     }
 
-    /// Lays out the lanes of one heading. A line is a row or a column, whichever runs that way.
-    fn lay_lanes(&mut self, heading: Heading) {
-        let is_row = matches!(heading, Heading::East | Heading::West);
-        let (along, across) = match is_row {
-            true => (&mut self.by_x, &mut self.by_y),
-            false => (&mut self.by_y, &mut self.by_x),
-        };
-        let length = along.len() as u16 - 1;
-        let nth_ahead = |n: u16| match heading {
-            Heading::East | Heading::South => n + 1,
-            Heading::West | Heading::North => length - n,
-        };
-        for n in 0..length {
-            along[usize::from(nth_ahead(n))][heading as usize] = n.into();
-        }
-
-        let both_faces = self.walls.iter().flat_map(|&wall| [wall, wall.from_behind()]);
-        let faces: Vec<Cell> = both_faces.filter(|w| w.side == heading).map(|w| w.cell).collect();
-        let walled: HashSet<u16> = faces.iter().map(|c| if is_row { c.y } else { c.x }).collect();
-        let mut plain_lane: Option<usize> = None;
-        for line in 1..across.len() as u16 {
-            // Neither the house nor a test tells lines beyond the fourth apart.
-            let is_plain = line > 4;
-            let mut lane = self.sights.len();
-            match plain_lane {
-                Some(plain) if !walled.contains(&line) => lane = plain,
-                Some(plain) => self.sights.extend_from_within(plain..plain + usize::from(length)),
-                None => {
-                    self.sights.extend((0..length).map(nth_ahead).map(|n| {
-                        let cell = if is_row { Cell::new(n, line) } else { Cell::new(line, n) };
-                        bare_sight(self.size, cell, heading)
-                    }));
-                    plain_lane = (is_plain && !walled.contains(&line)).then_some(lane);
-                }
-            }
-            across[usize::from(line)][heading as usize] = lane as u32;
-        }
-        for cell in faces {
-            let index = self.sight_index(cell, heading);
-            self.sights[index] |= WALL_AHEAD as u16;
-        }
+    /// The lanes with every wall in them.
+    pub(crate) fn lanes(&self) -> &Lanes {
+        let lay = || Lanes::new(self.size, &self.walls);
+        self.walled_lanes.as_ref().map_or(&self.lanes, |lanes| lanes.get_or_init(lay))
     }
 }
 
@@ -189,7 +160,7 @@ pub(crate) fn obstacles(door: Door) -> u32 {
 }
 
 /// The sight in a world without extra walls.
-fn bare_sight(size: Size, cell: Cell, heading: Heading) -> u16 {
+pub(crate) fn bare_sight(size: Size, cell: Cell, heading: Heading) -> u16 {
     let ahead = Wall { cell, side: heading };
     // The tests of a kind have consecutive bits.
     let nth = |first: Test, n: u16, count| if n < count { first.bit() << n } else { 0 };

@@ -23,6 +23,24 @@ fn warnings_go_to_stderr_and_stop_nothing() {
 }
 
 #[test]
+fn json_also_tells_why_a_command_could_not_be_carried_out() {
+    let folder = Folder::with_program("procedure main {\n  trun;\n}");
+    for command in ["run", "check", "verify", "verify --exercise tidy"] {
+        let result = folder.argusc(&format!("{command} p.argus --json")).json(2);
+        let error = &result["diagnostics"][0];
+        assert_eq!([&error["line"], &error["column"], &error["end_column"]], [2, 3, 7]);
+        assert_eq!([&result["outcome"], &error["fix"]["replacement"]], ["error", "turn"]);
+        let missing = folder.argusc(&format!("{command} none.argus --json")).json(2);
+        assert!(missing["error"].as_str().unwrap().starts_with("cannot read none.argus"));
+    }
+    let result = folder.argusc("verify p.argus --exercise tidy --json").json(2);
+    assert_eq!([&result["starts"], &result["passed"]], [1248, 0]);
+    folder.write("p.argus", "procedure main {} procedure spare {}");
+    let result = folder.argusc("check p.argus --json").json(0);
+    assert_eq!([&result["outcome"], &result["diagnostics"][0]["severity"]], ["ok", "warning"]);
+}
+
+#[test]
 fn bad_options_name_their_cause() {
     let folder = Folder::with_program(example("there-and-back.argus"));
     folder.argusc("check p.argus").is_refused("--allow-recursion");
@@ -80,9 +98,13 @@ fn a_closed_pipe_is_no_error() {
 #[test]
 fn help_version_and_completions() {
     let folder = Folder::new();
-    for command in
-        ["", "run", "check", "dump", "build", "verify", "exercises", "grade", "completions"]
-    {
+    let help = folder.argusc("--help").exits(0);
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").take_while(|line| !line.is_empty());
+    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<_> = commands.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(commands.len() >= 9, "{commands:?}");
+    for command in commands {
         assert!(
             folder.argusc(&format!("{command} --help")).exits(0).contains("Example"),
             "{command}"

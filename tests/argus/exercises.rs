@@ -7,15 +7,23 @@ use crate::support::{Folder, example};
 
 #[test]
 fn every_solution_verifies() {
-    let starts = [1, 1248, 1, 1, 1248, 10, 1, (12 + 35 + 192) * 8];
-    assert_eq!(Exercise::names().count(), starts.len());
-    for (name, starts) in Exercise::names().zip(starts) {
+    for name in Exercise::names() {
         let folder = Folder::with_program(example(&format!("{name}.argus")));
-        let result = folder.argusc(&format!("verify p.argus --exercise {name} --json")).json(0);
-        assert_eq!([&result["starts"], &result["passed"]], [starts, starts], "{name}");
-        assert!(folder.argusc("exercises").exits(0).contains(name));
-        assert!(folder.argusc(&format!("exercises {name}")).exits(0).contains("Argus must"));
+        folder.write("copy.toml", folder.argusc(&format!("exercises {name} --toml")).exits(0));
+        let [result, copy] = [name, "copy.toml"]
+            .map(|name| folder.argusc(&format!("verify p.argus --exercise {name} --json")).json(0));
+        assert_eq!(result, copy, "{name}");
+        assert_eq!([&result["passed"], &result["points"]], [&result["starts"], &result["out_of"]]);
+        let description = folder.argusc(&format!("exercises {name}")).exits(0);
+        assert!(description.contains("Argus must") && !description.contains("`true`"));
     }
+    let count = |name| Exercise::built_in(name).unwrap().start_count();
+    assert_eq!(
+        ["corner", "corner-anywhere", "tidy", "nudge", "orbit", "there-and-back"].map(count),
+        [1, 1248, 1248, 10, 1, (12 + 35 + 192) * 8]
+    );
+    assert_eq!(Folder::new().argusc("exercises").exits(0).lines().count(), 1 + 20);
+    Folder::new().argusc("exercises --check").exits(0);
 }
 
 /// Verifies a solution with one change, and replays its simplest failing start.
@@ -53,7 +61,7 @@ fn a_plausible_wrong_solution_is_caught_with_a_start_that_really_fails() {
             "outcome",
             "\"crashed\"",
         ),
-        ("fetch", "pickup;", "", "`hasBone` true", "bone", "[4,1]"),
+        ("fetch", "pickup;", "", "end holding the bone", "bone", "[4,1]"),
         (
             "fetch-home",
             "bark;\n    assert(isInside && !isClear);",
@@ -172,7 +180,6 @@ fn a_built_in_exercise_can_be_the_start_of_a_teachers_own() {
     let folder = Folder::with_program(example("tidy.argus"));
     folder.write("mine.toml", folder.argusc("exercises tidy --toml").exits(0));
     assert_eq!(folder.argusc("verify p.argus --exercise mine.toml --json").json(0)["passed"], 1248);
-    folder.argusc("exercises orbit --toml").is_refused("that a file can describe");
     folder.argusc("verify p.argus --exercise tidyy").is_refused("did you mean tidy?");
     folder.argusc("verify p.argus --exercise none.toml").is_refused("cannot read none.toml");
 }

@@ -114,6 +114,35 @@ fn a_file_past_the_size_limit_is_refused() {
 }
 
 #[test]
+fn straight_code_cannot_stall_a_verification_with_a_large_budget() {
+    let program = program(&chain(60, 2, &"turn;".repeat(1000)));
+    let exercise = crate::support::exercise("steps = 1000000000\ngoal.at = [1, 1]");
+    let result = verify(&program, &exercise);
+    assert!(result.passed == 0 && result.failures[0].report.actions < 100_000_000);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn sixteen_huge_worlds_full_of_walls_fit_in_little_memory() {
+    let folder = Folder::with_program("procedure main { while (isClear) forward; }");
+    let sizes: Vec<_> = (4081..=4096).map(|width| format!("{width}x4096")).collect();
+    let walls: Vec<_> =
+        (5..4080).flat_map(|n| ["east", "south"].map(|side| format!("{n},{n} {side}"))).collect();
+    let rest = "start = { at = [1, 900], facing = 'east' }\ngoal.at = [900, 900]";
+    folder.write("e.toml", format!("sizes = {sizes:?}\nwalls = {walls:?}\n{rest}"));
+    let script = "-c 'ulimit -v 600000; exec \"$0\" verify p.argus --exercise e.toml --json'";
+    let mut limited = folder.command("/bin/sh", script);
+    assert_eq!(
+        crate::support::Ran::of(limited.arg(env!("CARGO_BIN_EXE_argusc"))).json(0)["passed"],
+        16
+    );
+    let [jit, interp] = ["jit", "interp"].map(|engine| {
+        folder.argusc(&format!("run p.argus --world e.toml --json --engine {engine}")).json(0)
+    });
+    assert_eq!((jit["at"].to_string(), jit), ("[900,900]".into(), interp));
+}
+
+#[test]
 fn errors_are_capped() {
     for statement in ["trun;\n", "turn\n", "go_home;\n", "/**/"] {
         let text = format!("procedure main {{ {} }}", statement.repeat(5000));

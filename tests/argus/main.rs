@@ -3,13 +3,16 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod audit;
 mod build;
 mod command_line;
 mod diagnostics;
 mod dumps;
 mod engines;
 mod exercises;
+mod goals;
 mod grade;
+mod layouts;
 mod limits;
 mod manual;
 mod programs;

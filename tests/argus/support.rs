@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use argus_lithos::argus::{Program, Recursion, Source, check};
+use argus_lithos::argus::{Exercise, Program, Recursion, Source, check};
 
 pub struct Folder(tempfile::TempDir);
 
@@ -98,6 +98,11 @@ pub fn repository(path: &str) -> PathBuf {
 
 pub fn example(name: &str) -> String {
     fs::read_to_string(repository("examples/argus").join(name)).unwrap()
+}
+
+#[track_caller]
+pub fn exercise(text: &str) -> Exercise {
+    Exercise::parse(&Source::new("e.toml", text)).unwrap()
 }
 
 #[track_caller]

@@ -6,8 +6,11 @@ use argus_grammar::MAX_DIAGNOSTICS;
 /// One call statement. Procedures are counted in source order.
 #[derive(Debug, Clone, Copy)]
 pub struct Call {
+    /// The procedure that it is in.
     pub caller: usize,
+    /// The one that it names.
     pub callee: usize,
+    /// Where it stands.
     pub span: Span,
 }
 
@@ -34,7 +37,7 @@ enum Visit {
 }
 
 impl CallGraph {
-    pub fn new(calls: Vec<Vec<Call>>, main: usize) -> Self {
+    pub(crate) fn new(calls: Vec<Vec<Call>>, main: usize) -> Self {
         let count = calls.len();
         let mut graph = Self {
             calls,

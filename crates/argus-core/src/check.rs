@@ -13,6 +13,7 @@ use argus_grammar::{MAX_DIAGNOSTICS, quoted};
 /// Whether procedures may call themselves, directly or through others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Recursion {
+    /// Asked for, or allowed by an exercise.
     Allowed,
     /// Not asked for.
     Off,

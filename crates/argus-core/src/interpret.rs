@@ -8,22 +8,25 @@ use argus_runtime::{Cause, Command, MAX_DEPTH, Place, Report, State, Stop, World
 
 use crate::Program;
 use crate::ast::Condition;
-use crate::code::{Address, Code, Op};
+use crate::bytecode::{Address, Bytecode, Op};
 
 /// What a statement did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Event {
+    /// A command was carried out.
     Acted(Command),
     /// The condition of an `if`, `while` or `assert` gave this answer.
     Tested(bool),
     /// The procedure with this index was entered.
     Called(usize),
+    /// A procedure returned.
     Returned,
 }
 
 /// One statement carried out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Step {
+    /// What it did.
     pub event: Event,
     /// The statement; for a return, and for the call of `main`, the name in the procedure's heading.
     pub place: Place,
@@ -35,7 +38,7 @@ pub struct Step {
 /// A run in progress. A clone is a snapshot of it.
 #[derive(Debug, Clone)]
 pub struct Interpreter<'a> {
-    code: &'a Code,
+    code: &'a Bytecode,
     world: &'a World,
     state: State,
     next: Address,
@@ -178,12 +181,18 @@ impl<'a> Interpreter<'a> {
         Continue(())
     }
 
+    /// The state now.
     pub fn state(&self) -> State {
         self.state
     }
 
+    /// The commands carried out so far.
     pub fn actions(&self) -> u64 {
         self.actions
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps
     }
 
     /// The call statements of the calls in progress, the latest first. Nothing in the source calls

@@ -2,10 +2,13 @@
 //!
 //! Nothing here reads a file or knows a front end, so it also runs in a browser.
 
+mod bytecode;
 mod calls;
 mod check;
-mod code;
-pub mod exercise;
+mod choice;
+mod document;
+mod drawing;
+mod exercise;
 mod interpret;
 mod program;
 mod verify;
@@ -18,7 +21,12 @@ pub use argus_grammar::{
 pub use argus_runtime as runtime;
 pub use calls::{Call, CallGraph};
 pub use check::{Recursion, check, parse};
-pub use exercise::{Exercise, ExerciseError};
+pub use exercise::{
+    Audit, Course, Exercise, ExerciseError, Flaw, Judge, Layout, Requirement, total,
+};
 pub use interpret::{Event, Interpreter, Step};
 pub use program::Program;
-pub use verify::{Failure, Fault, Verification, verify};
+pub use verify::{
+    BoneSummary, Counterexample, FailureSummary, Fault, RequirementSummary, Score, StartSummary,
+    Summary, UntakenBranch, Verification, verify,
+};

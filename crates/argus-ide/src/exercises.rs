@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::program::Draft;
 use super::{Answer, Refusal, Session, world};
 use argus_core::runtime::{Scene, State, World};
-use argus_core::{Exercise, Failure, Recursion, verify};
+use argus_core::{Counterexample, Exercise, Recursion, verify};
 
 /// The steps that Verify may take when no exercise sets a budget.
 const FREE_BUDGET: u64 = 10_000_000;
@@ -41,7 +41,7 @@ pub fn prove(session: &Session, request: Request) -> Answer {
         None => &finishing(&request.world, request.program.recursion(session)?)?,
     };
     let result = verify(&program, exercise);
-    let failure = |failure: &Failure| {
+    let failure = |failure: &Counterexample| {
         let world = start_view(failure.world, failure.start);
         json!({ "count": failure.count, "reason": result.reason(failure), "world": world })
     };

@@ -1,22 +1,22 @@
 //! The `argusc` command: flags, printing and exit statuses.
 
 mod build;
+mod check;
 mod dump;
 mod exercises;
 mod grade;
 mod options;
 mod output;
+mod report;
 mod run;
 mod serve;
 mod submissions;
-mod verdict;
 mod verify;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use options::ProgramArgs;
 use output::{Outcome, print};
 
 /// Compiles, runs and proves Argus programs, which steer a dog round a grid.
@@ -42,9 +42,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
-    /// Report a program's errors and warnings, without running it
-    #[command(after_help = "Example:\n  argusc check walk.argus")]
-    Check(ProgramArgs),
+    Check(check::Args),
     Dump(dump::Args),
     Build(build::Args),
     Verify(verify::Args),
@@ -61,7 +59,7 @@ enum Command {
 fn main() -> ExitCode {
     output::exit_code(match Cli::parse().command {
         Command::Run(args) => run::main(args),
-        Command::Check(args) => check(&args),
+        Command::Check(args) => check::main(args),
         Command::Dump(args) => dump::main(args),
         Command::Build(args) => build::main(args),
         Command::Verify(args) => verify::main(args),
@@ -70,11 +68,6 @@ fn main() -> ExitCode {
         Command::Serve(args) => serve::main(args),
         Command::Completions { shell } => completions(shell),
     })
-}
-
-fn check(args: &ProgramArgs) -> Outcome {
-    args.load()?;
-    Ok(true)
 }
 
 fn completions(shell: clap_complete::Shell) -> Outcome {

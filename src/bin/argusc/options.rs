@@ -1,12 +1,13 @@
 //! Flags that several commands share.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use files::{ReadError, read_text};
 
-use argus_lithos::argus::runtime::{Bone, Cell, Door, Heading, Size, Start};
+use argus_lithos::argus::runtime::{Bone, Cell, Door, Heading, Size, Start, Wall};
 use argus_lithos::argus::{
-    Exercise, ExerciseError, MAX_SOURCE_BYTES, Options, Program, Recursion, Source, check,
+    Course, Exercise, ExerciseError, MAX_SOURCE_BYTES, Options, Program, Recursion, Source, check,
     world_file,
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -60,22 +61,40 @@ impl CodeArgs {
 
 #[derive(clap::Args)]
 pub struct WorldArgs {
-    /// A world file, or an exercise file's world; other flags override it
+    /// A world file, or the world of an exercise; other flags override it
     #[arg(long, value_name = "FILE")]
     pub world: Option<PathBuf>,
     /// The size of the world, up to 4096x4096 [default: 4x3]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
+    /// Which of the exercise's layouts, counted from 1 [default: 1]
+    #[arg(long, value_name = "N", requires = "world")]
+    layout: Option<NonZeroUsize>,
+    /// More walls, as in "3,1 east;4,2 south"
+    #[arg(long, value_name = "WALLS", value_delimiter = ';')]
+    walls: Vec<Wall>,
 }
 
 impl WorldArgs {
     pub fn start(&self) -> Result<Start, Failure> {
-        let flags = Start { size: self.size, ..Start::default() };
+        let flags = Start { size: self.size, walls: self.walls.clone(), ..Start::default() };
         let Some(path) = &self.world else { return Ok(flags) };
-        let source = read_source(path)?;
-        let file = world_file::parse(&source)
+        let source = read_source(path).or_else(|error| {
+            let exercise = path.to_str().and_then(Exercise::built_in).ok_or(error)?;
+            Ok::<_, ReadError>(Source::new(&exercise.name, &exercise.text))
+        })?;
+        let layouts = world_file::layouts(&source)
             .map_err(|error| Failure::Diagnostics(source, vec![*error]))?;
-        Ok(flags.over(file))
+        let (number, count) = (self.layout.map_or(1, NonZeroUsize::get), layouts.len());
+        let layout = layouts.into_iter().nth(number - 1).ok_or_else(|| {
+            Failure::Message(format!("there is no layout {number}: {} has {count}", path.display()))
+        })?;
+        Ok(flags.over(layout))
+    }
+
+    /// Whether the name of the file is enough to get these walls again.
+    pub fn is_just_a_file(&self) -> bool {
+        self.layout.is_none() && self.walls.is_empty()
     }
 }
 
@@ -114,10 +133,21 @@ pub fn read_source(path: &Path) -> Result<Source, ReadError> {
 
 /// The exercise that a built-in name or a path stands for.
 pub fn find_exercise(name: &str) -> Result<Exercise, Failure> {
-    Exercise::find(name, |path| read_text(path.as_ref(), Start::FILE_LIMIT)).map_err(|error| {
-        match error {
-            ExerciseError::Invalid(source, error) => Failure::Diagnostics(source, vec![*error]),
-            other => other.into(),
-        }
-    })
+    Exercise::find(name, read_exercise_file).map_err(exercise_failure)
+}
+
+/// The course that a path stands for. A single exercise is a course of one.
+pub fn find_course(name: &str) -> Result<Course, Failure> {
+    Course::find(name, read_exercise_file).map_err(exercise_failure)
+}
+
+fn read_exercise_file(path: &str) -> Result<String, ReadError> {
+    read_text(path.as_ref(), Start::FILE_LIMIT)
+}
+
+fn exercise_failure(error: ExerciseError) -> Failure {
+    match error {
+        ExerciseError::Invalid(source, error) => Failure::Diagnostics(source, vec![*error]),
+        other => other.into(),
+    }
 }

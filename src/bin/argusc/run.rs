@@ -7,7 +7,7 @@ use argus_lithos::argus::runtime::{DEFAULT_MAX_STEPS, Report, Scene, State};
 use argus_lithos::argus::{Engine, Event, Interpreter, Program, Step, excerpt, run};
 
 use crate::options::{CodeArgs, ProgramArgs, StartArgs};
-use crate::output::{Failure, Outcome, colour, note, print};
+use crate::output::{Failure, Outcome, colour, note, print, with_json};
 
 /// Compile a program to native code, run it, and draw the world
 #[derive(clap::Args)]
@@ -44,7 +44,8 @@ enum EngineName {
 }
 
 pub fn main(args: Args) -> Outcome {
-    let (program, scene) = (args.program.load()?, args.start.start()?.scene()?);
+    let load = || Ok((args.program.load()?, args.start.start()?.scene()?));
+    let (program, scene) = with_json(args.json, serde_json::json!({}), load())?;
     let report = if args.trace {
         let Some(report) = trace(&program, &scene, args.max_steps)? else { return Ok(true) };
         report

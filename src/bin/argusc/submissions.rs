@@ -109,7 +109,7 @@ pub fn grade(path: &Path, exercise: &Exercise) -> Grade {
             error(first, render_all(&errors, &source, false))
         }
         Ok(program) => {
-            let result = crate::verdict::Told(verify(&program, exercise));
+            let result = verify(&program, exercise);
             Grade {
                 verdict: if result.is_proved() { Verdict::Pass } else { Verdict::Fail },
                 passed: result.passed,
@@ -118,7 +118,8 @@ pub fn grade(path: &Path, exercise: &Exercise) -> Grade {
                     .first()
                     .map(|first| result.reason(first))
                     .unwrap_or_default(),
-                feedback: render_all(program.warnings(), &source, false) + &result.text(false),
+                feedback: render_all(program.warnings(), &source, false)
+                    + &crate::report::Reader::HasFile.report(&result, false),
             }
         }
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::Source;
 use crate::ast::{Condition, Procedure, Statement, StatementKind};
 
-/// A position in [`Code::ops`].
+/// A position in [`Bytecode::ops`].
 pub type Address = usize;
 
 #[derive(Debug, Clone)]
@@ -27,7 +27,7 @@ pub enum Op {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Code {
+pub struct Bytecode {
     /// Starts with the call of `main`.
     pub ops: Vec<Op>,
     /// The statement that each op came from.
@@ -36,7 +36,7 @@ pub struct Code {
     pub entries: Vec<Address>,
 }
 
-impl Code {
+impl Bytecode {
     pub fn new(
         source: &Source,
         procedures: &[Procedure],
