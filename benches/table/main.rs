@@ -36,7 +36,13 @@ fn lithos(table: &str, seed: u64) -> Search {
     let seconds = numbers(&output.stderr).iter().sum();
     let data = RunFolder::new(dir.path()).data().unwrap();
     let params = data.settings.params;
-    let Format::Cases(rows) = data.settings.task.build(&params, seed).unwrap().format() else {
+    let Format::Cases(rows) = argus_lithos::lithos::tasks::registry()
+        .load(&data.settings.task)
+        .unwrap()
+        .build(&params, seed)
+        .unwrap()
+        .format()
+    else {
         unreachable!("a table has cases");
     };
     let evaluations = (data.state.generation * u64::from(params.population) * rows as u64) as f64;

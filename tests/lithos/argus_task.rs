@@ -8,7 +8,7 @@ use argus_lithos::lithos::breed::random_population;
 use argus_lithos::lithos::engine::{Engine, EngineKind};
 use argus_lithos::lithos::evaluate::Threads;
 use argus_lithos::lithos::params::Params;
-use argus_lithos::lithos::tasks::argus::{Dog, TESTS};
+use argus_lithos::lithos::tasks::dog::{Dog, TESTS};
 use argus_lithos::lithos::{Evolution, Format, Task, Trial};
 
 use crate::sandbox::Sandbox;
@@ -38,7 +38,7 @@ fn an_evolved_dog_is_proved_and_can_be_simplified_and_reported() {
 fn cases_score_the_same_together_as_apart() {
     let dog = Dog::new(Exercise::built_in("tidy").unwrap()).unwrap();
     let params = Params { population: 30, ..Dog::defaults() };
-    let mut engine = Engine::new(EngineKind::Auto, params.check().unwrap());
+    let mut engine = Engine::new(EngineKind::Auto, params.check().unwrap().limits());
     engine.load(&random_population(&params, 1));
     let Format::Cases(count) = dog.format() else { panic!("a dog has cases") };
     let mut runner = engine.runner();
@@ -78,7 +78,7 @@ fn a_printed_program_passes_as_many_starts_as_its_genome() {
     let params = Params { population: 60, ..Dog::defaults() };
     let mut evolution = Evolution::new(&dog, params, 1).unwrap();
     let generations = std::iter::repeat_with(|| evolution.step(&mut Threads::default()).unwrap());
-    let mut engine = Engine::new(EngineKind::Interp, params.check().unwrap());
+    let mut engine = Engine::new(EngineKind::Interp, params.check().unwrap().limits());
     let mut counts = HashSet::new();
     for genome in generations.take(30).last().unwrap().population {
         engine.load(&[genome]);
@@ -98,6 +98,8 @@ fn an_exercise_file_is_stored_and_must_not_change() {
     sandbox.ok("evolve --exercise ./far.toml --generations 2");
     sandbox.write("far.toml", "[goal]\nat = [4, 2]");
     sandbox.refuses("evolve --exercise far.toml --generations 3", "checksum");
+    sandbox.refuses("evolve --generations 3", "checksum");
+    std::fs::remove_file(sandbox.path("far.toml")).unwrap();
     sandbox.ok("evolve --generations 3");
     assert_eq!(sandbox.read("log.tsv").lines().count(), 4);
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use argus_lithos::lithos::folder::RunFolder;
 use argus_lithos::lithos::random::derive;
 
+use crate::evolve::genomes;
 use crate::sandbox::{SMALL, Sandbox, wait_until};
 
 fn spawn(sandbox: &Sandbox, arguments: &str) -> Child {
@@ -69,7 +70,7 @@ fn a_torn_row_and_a_half_written_save_are_dropped() {
     let [data, log, champions] = sandbox.files("torn");
     sandbox.write("torn/log.tsv", log + "4\t1\t");
     sandbox.write("torn/champions.jsonl", champions + "{\"gener\0\0");
-    sandbox.write("torn/data.saving", &data[..50]);
+    sandbox.write("torn/.lithos-saving", &data[..50]);
     assert_eq!(RunFolder::new(sandbox.path("torn")).log().unwrap().len(), 4);
     assert_unharmed(&sandbox, "torn", &run);
 }
@@ -98,7 +99,7 @@ fn every_truncation_and_bit_flip_of_data_is_refused() {
             );
         }
     }
-    sandbox.write("data", data.replacen("data 1 ", "data 2 ", 1));
+    sandbox.write("data", data.replacen("data 2 ", "data 3 ", 1));
     sandbox.refuses("evolve", "needs a newer lithos");
 }
 
@@ -135,7 +136,7 @@ fn the_first_format_opens_whole() {
     for (name, data) in fixtures {
         let sandbox = Sandbox::new();
         sandbox.write("data", data);
-        let before = [sandbox.ok("export"), sandbox.ok("export --best")].concat();
+        let before = [genomes(&sandbox, ""), genomes(&sandbox, "--best")].concat();
         let after =
             [sandbox.ok("evolve --generations 9 --quiet"), sandbox.read("log.tsv")].concat();
         insta::assert_snapshot!(format!("format-1-{name}"), before + &after);

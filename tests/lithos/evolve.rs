@@ -8,6 +8,14 @@ use argus_lithos::lithos::{Evolution, Format, State, Task, Trial, breed, engine:
 
 use crate::sandbox::{SMALL, Sandbox};
 
+/// What `lithos export` prints, but for the header.
+pub fn genomes(sandbox: &Sandbox, flags: &str) -> String {
+    let text = sandbox.ok(&format!("export {flags}"));
+    let Some((before, header)) = text.split_once("[lithos:") else { return text };
+    let after = header.split_once("]\n").unwrap().1;
+    before.strip_suffix(' ').map_or(after.into(), |first| format!("{first}\n{after}"))
+}
+
 /// Any change here changes what users' seeds give.
 #[test]
 fn one_seed_gives_one_whole_run() {
@@ -22,7 +30,7 @@ fn one_seed_gives_one_whole_run() {
     for (name, flags) in variants {
         let ending = sandbox.ok(&format!("evolve --dir {name} --seed 1 --quiet {SMALL} {flags}"));
         let log = sandbox.read(&format!("{name}/log.tsv"));
-        let population = sandbox.ok(&format!("export --dir {name}"));
+        let population = genomes(&sandbox, &format!("--dir {name}"));
         insta::assert_snapshot!(name, [ending, log, population].join("\n"));
     }
 }
@@ -61,11 +69,11 @@ fn a_tournament_replays_a_generation_of_a_run() {
     sandbox.ok(&format!("evolve --seed 3 --init random --generations 6 {SMALL}"));
     let exported = sandbox.ok("export");
     sandbox.write("six.pop", &exported);
-    let table = sandbox.ok(&format!("tournament six.pop --seed 3 --generation 6 {SMALL}"));
+    let table = sandbox.ok("tournament six.pop --seed 3 --generation 6");
     let wins =
         table.lines().skip(1).map(|row| row.split('\t').nth(1).unwrap().parse::<u64>().unwrap());
-    let genomes = parse_population(&exported).unwrap();
-    let mut ranked: Vec<_> = wins.zip(&genomes).collect();
+    let population = parse_population(&exported).unwrap();
+    let mut ranked: Vec<_> = wins.zip(&population).collect();
     ranked.sort_by_key(|(wins, genome)| (std::cmp::Reverse(*wins), genome.len()));
 
     sandbox.ok("evolve --generations 7");
@@ -73,14 +81,17 @@ fn a_tournament_replays_a_generation_of_a_run() {
     let row = folder.log().unwrap()[6];
     assert_eq!((row.wins, row.complexity), (ranked[0].0, ranked[0].1.len()));
     let ends: std::collections::HashSet<_> =
-        genomes.iter().filter_map(|g| g.first().zip(g.last())).collect();
+        population.iter().filter_map(|g| g.first().zip(g.last())).collect();
     assert_eq!(row.diversity, ends.len());
-    assert!(sandbox.ok("export").starts_with(&format!("{}\n{}\n", ranked[0].1, ranked[1].1)));
+    assert!(genomes(&sandbox, "").starts_with(&format!("{}\n{}\n", ranked[0].1, ranked[1].1)));
 
     sandbox.ok("evolve --generations 20");
-    assert_eq!(sandbox.ok("export --generation 6"), format!("{}\n", ranked[0].1));
+    assert_eq!(genomes(&sandbox, "--generation 6"), format!("{}\n", ranked[0].1));
     let counts = folder.champions().unwrap().nth(6).unwrap().unwrap().opcode_counts;
-    assert_eq!(counts.iter().sum::<u32>() as usize, genomes.iter().map(|g| g.len()).sum::<usize>());
+    assert_eq!(
+        counts.iter().sum::<u32>() as usize,
+        population.iter().map(|g| g.len()).sum::<usize>()
+    );
 }
 
 #[test]
@@ -125,7 +136,7 @@ fn a_run_starts_from_a_genome_or_a_population() {
     assert_eq!(first("c", "--from three.pop --population 4"), "INC\n-\nDEC DEC\nINC\n");
     let random = parse_population(&first("d", "--init random --max-size 7")).unwrap();
     assert!(random.iter().all(|genome| (1..=7).contains(&genome.len())));
-    sandbox.refuses("evolve --from three.pop --population 2", "gives 3 genomes");
+    sandbox.refuses("evolve --from three.pop --population 2", "given 3 genomes");
     sandbox.refuses("evolve --from three.pop --max-size 1", "already has 2 instructions");
     sandbox.refuses("export --dir a --best", "not played a generation");
     sandbox.refuses("export", "holds no run");
@@ -160,7 +171,8 @@ fn max_size_holds_over_ten_thousand_generations_of_crossover() {
     let mut population = breed::random_population(&params, 1);
     population.iter_mut().step_by(2).for_each(|genome| *genome = "INC INC".parse().unwrap());
     let state = State { population, ..State::default() };
-    let mut evolution = Evolution::resume(&Count, params, 1, EngineKind::Interp, state).unwrap();
+    let mut evolution =
+        Evolution::resume(&Count, params.check().unwrap(), 1, EngineKind::Interp, state).unwrap();
     let longest = |_| {
         let played = evolution.step(&mut Threads::default()).unwrap().population;
         played.iter().map(|genome| genome.len()).max().unwrap()

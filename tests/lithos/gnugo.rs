@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::process::Command;
 
-use argus_lithos::lithos::arena::gtp::vertex_text;
-use argus_lithos::lithos::arena::{BuiltIn, Match, Player, to_sgf};
 use argus_lithos::lithos::random::derive;
+use argus_lithos::lithos::tasks::go::arena::gtp::vertex_text;
+use argus_lithos::lithos::tasks::go::arena::{BuiltIn, Match, Player, to_sgf};
 use argus_lithos::lithos::tasks::go::{Colour, Game, IllegalMove, Point, Points, Side};
 
 use crate::matches::result;

@@ -1,8 +1,8 @@
 //! The rules of Go, and the features that a policy sees.
 
-use argus_lithos::lithos::arena::{BuiltIn, Player};
 use argus_lithos::lithos::random::derive;
 use argus_lithos::lithos::tasks::go::Colour::{Black, White};
+use argus_lithos::lithos::tasks::go::arena::{BuiltIn, Player};
 use argus_lithos::lithos::tasks::go::{
     Board, Colour, Features, Game, IllegalMove, Point, Points, Side, Survey,
 };

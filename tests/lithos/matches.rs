@@ -80,7 +80,7 @@ fn bad_players_are_refused() {
     sandbox.refuses("match random no-such-player", "cannot be started as an engine");
     sandbox.refuses("match random ''", "is empty");
     sandbox.refuses("match random .", "holds no run");
-    sandbox.refuses("match random typo.lithos", "'--bored'");
+    sandbox.refuses("match random typo.lithos", "no flag --bored");
     sandbox.refuses("match small big.lithos", "5x5 and 19x19");
     sandbox.refuses("match small random --board 9", "needs 103 words");
 }

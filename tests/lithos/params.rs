@@ -1,12 +1,13 @@
 //! The `params` file, the flags, and what may change when a run is resumed.
 
-use argus_lithos::lithos::folder::RunFolder;
-use argus_lithos::lithos::params::{Overrides, Params, Selection};
+use argus_lithos::lithos::folder::{RunFolder, read_params};
+use argus_lithos::lithos::params::{Params, Selection};
 
+use crate::evolve::genomes;
 use crate::sandbox::{SMALL, Sandbox};
 
 fn stored(sandbox: &Sandbox) -> Params {
-    RunFolder::new(sandbox.path("")).data().unwrap().settings.params
+    *RunFolder::new(sandbox.path("")).data().unwrap().settings.params
 }
 
 #[test]
@@ -30,7 +31,7 @@ fn params_read_the_same_however_they_were_saved() {
     for bytes in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain([utf16]) {
         sandbox.write("params", bytes);
         assert_eq!(
-            Params::default().with(Overrides::read(&sandbox.path("params")).unwrap()),
+            Params::default().with(read_params(&sandbox.path("params"), &[]).unwrap()),
             expected
         );
     }
@@ -105,14 +106,14 @@ fn flags_win_and_changes_are_announced() {
         "leaving out a flag changes nothing"
     );
 
-    let before = sandbox.ok("export");
+    let before = genomes(&sandbox, "");
     sandbox.write("params", "[Population] 24 [Tournament Size] 3");
     let (_, notes) = sandbox.exits(0, "evolve --generations 3 --max-time 99");
     assert_eq!(
         notes,
         "note: Population changes from 12 to 24\nnote: Max Time changes from 200 to 99\n"
     );
-    assert_eq!(sandbox.ok("export"), before.repeat(2));
+    assert_eq!(genomes(&sandbox, ""), before.repeat(2));
     sandbox.ok("evolve --generations 5 --population 4");
     assert_eq!((sandbox.ok("export").lines().count(), stored(&sandbox).max_time), (4, 99));
 }

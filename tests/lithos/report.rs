@@ -72,6 +72,6 @@ fn only_a_report_is_replaced_unasked() {
     sandbox.ok("report");
     sandbox.ok("report");
     sandbox.write("report.html", "mine");
-    sandbox.refuses("report", "is not a report");
+    sandbox.refuses("report", "is not an earlier output");
     assert_eq!(sandbox.read("report.html"), "mine");
 }

@@ -12,7 +12,7 @@ const SOURCE_ENDINGS: [&str; 10] =
 /// Text that shows a file to be a program, an exercise or a world, whatever it is called.
 const SOURCE_WORDS: [&str; 3] = ["procedure ", "[goal]", "[start]"];
 const RUN_FILES: [&str; 6] =
-    ["data", "experiment", "log.tsv", "champions.jsonl", "params", ".lithos-lock"];
+    ["data", "seeds.data", "log.tsv", "champions.jsonl", "params", ".lithos-lock"];
 
 /// Why an output was not written. Whatever was at the path is as it was.
 #[derive(Debug, thiserror::Error)]
@@ -178,7 +178,7 @@ fn belongs_to_run(target: &Path) -> bool {
     };
     let name = target.file_name().unwrap_or_default();
     RUN_FILES.iter().any(|kept| name.eq_ignore_ascii_case(kept))
-        && (is_marked("data") || is_marked("experiment"))
+        && (is_marked("data") || is_marked("seeds.data"))
 }
 
 fn sample(path: &Path, most: u64) -> io::Result<Vec<u8>> {

@@ -7,12 +7,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use argus_lithos::lithos::arena::{Ending, Match, Record, Seat, Tally, to_sgf};
-use argus_lithos::lithos::params::Params;
-use argus_lithos::lithos::statistics::wilson_interval;
-use argus_lithos::lithos::tasks::go::Colour;
+use lithos_evolve::statistics::wilson_interval;
+use lithos_tasks::go::Colour;
+use lithos_tasks::go::arena::{Ending, Match, Record, Scorecard, Seat, to_sgf};
 
-use crate::entrant::{Entrant, agree_on_board};
+use crate::entrant::{Entrant, agree_on_board, agree_on_max_moves};
 use crate::failure::Failure;
 use crate::options::{EngineArgs, note, progress_bar};
 use crate::players::GenomeFlags;
@@ -45,9 +44,9 @@ pub struct Args {
     /// Fixes the luck of every player but a GTP engine
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Moves in the longest game, passes counted
-    #[arg(long, value_name = "N", default_value_t = Params::default().max_moves, value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    max_moves: u32,
+    /// Moves in the longest game, passes counted [default: the genomes' own, else 1000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    max_moves: Option<u32>,
     /// How long a GTP engine may take to answer, such as 500ms or 2min
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_time)]
     timeout: Duration,
@@ -68,10 +67,11 @@ fn parse_time(text: &str) -> Result<Duration, humantime::DurationError> {
 
 pub fn main(args: Args) -> Result<(), Failure> {
     args.engine.start(Default::default())?;
-    let read = |name| Entrant::read(name, args.genome, args.engine.engine);
+    let read = |name| Entrant::read(name, &args.genome, args.engine.engine);
     let entrants = [read(&args.first)?, read(&args.second)?];
     let side = agree_on_board(&entrants, args.genome.board)?;
-    let contest = Match { side, max_moves: args.max_moves, seed: args.seed };
+    let max_moves = args.max_moves.map_or_else(|| agree_on_max_moves(&entrants), Ok)?;
+    let contest = Match { side, max_moves, seed: args.seed };
     let mut seats = [entrants[0].seat(side, args.timeout)?, entrants[1].seat(side, args.timeout)?];
     let names = [args.first.as_str(), &args.second];
     let mut folder = args.sgf.as_deref().map(SgfFolder::new).transpose()?;
@@ -116,7 +116,7 @@ pub fn main(args: Args) -> Result<(), Failure> {
 #[derive(Default)]
 struct Results {
     games: u64,
-    tallies: [Tally; 2],
+    scorecards: [Scorecard; 2],
     /// Games that reached the move limit.
     cut_short: u64,
     hasher: RandomState,
@@ -126,21 +126,24 @@ struct Results {
 impl Results {
     fn add(&mut self, record: &Record, colours: [Colour; 2]) {
         self.games += 1;
-        self.tallies.iter_mut().zip(colours).for_each(|(tally, colour)| tally.add(record, colour));
+        self.scorecards
+            .iter_mut()
+            .zip(colours)
+            .for_each(|(scorecard, colour)| scorecard.add(record, colour));
         self.cut_short += u64::from(record.ending == Ending::MaxMoves);
         self.distinct.insert(self.hasher.hash_one((&record.moves, colours)));
     }
 
     fn ties(&self) -> u64 {
-        self.games - self.tallies[0].wins - self.tallies[1].wins
+        self.games - self.scorecards[0].wins - self.scorecards[1].wins
     }
 
     fn json(&self, contest: &Match, names: [&str; 2]) -> String {
         let players = [0, 1].map(|index| {
-            let tally = self.tallies[index];
-            let mut player = serde_json::json!(tally);
+            let scorecard = self.scorecards[index];
+            let mut player = serde_json::json!(scorecard);
             player["name"] = names[index].into();
-            player["interval"] = wilson_interval(tally.wins, self.games).into();
+            player["interval"] = wilson_interval(scorecard.wins, self.games).into();
             player
         });
         serde_json::json!({
@@ -158,8 +161,8 @@ impl Results {
     fn text(&self, contest: &Match, entrants: &[Entrant; 2]) -> String {
         let (games, side, seed) = (self.games, contest.side.get(), contest.seed);
         let mut lines = vec![format!("Games: {games} on {side}x{side}, no komi, seed {seed}")];
-        for (entrant, Tally { wins, wins_as_black, resignations, forfeits }) in
-            entrants.iter().zip(self.tallies)
+        for (entrant, Scorecard { wins, wins_as_black, resignations, forfeits }) in
+            entrants.iter().zip(self.scorecards)
         {
             let rate = wins as f64 * 100.0 / games as f64;
             let [low, high] = wilson_interval(wins, games).map(|rate| rate * 100.0);

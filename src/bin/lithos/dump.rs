@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use argus_lithos::lithos::compile::dump::{Stage, dump};
-use argus_lithos::lithos::notation::read_genome;
+use argus_lithos::lithos::genome_file::read_genome;
 use argus_lithos::lithos::{Program, interpret, listing};
 
 use crate::failure::Failure;
@@ -50,8 +50,9 @@ pub fn main(args: Args) -> Result<(), Failure> {
     if args.counts && args.emit != Emit::Listing {
         return Err("--counts goes with --emit listing".into());
     }
-    let ((limits, input), key) = (args.start.checked()?, args.start.key);
-    let program = Program::link(&read_genome(&args.file)?);
+    let (genome, header) = read_genome(&args.file)?;
+    let ((limits, input), key) = (args.start.checked(&header)?, args.start.key);
+    let program = Program::link(&genome);
     let mut out = BufWriter::new(io::stdout().lock());
     let stage = match args.emit {
         Emit::Listing => None,

@@ -5,13 +5,13 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use argus_lithos::lithos::arena::gtp::{Client, Fault};
-use argus_lithos::lithos::arena::{BuiltIn, Evolved, Player, Seat, Style};
-use argus_lithos::lithos::engine::{Engine, EngineKind};
-use argus_lithos::lithos::tasks::go::Side;
+use lithos_machine::engine::{Engine, EngineKind};
+use lithos_tasks::go::arena::gtp::{Client, Fault};
+use lithos_tasks::go::arena::{BuiltIn, Player, Seat};
+use lithos_tasks::go::{MAX_MOVES, Side};
 
 use crate::failure::Failure;
-use crate::players::{GenomeFlags, check_fit};
+use crate::players::{Evolved, GenomeFlags};
 
 pub struct Entrant {
     name: String,
@@ -20,13 +20,13 @@ pub struct Entrant {
 
 enum Kind {
     BuiltIn(BuiltIn),
-    Genome(Evolved, Box<Engine>),
+    Genome(Box<Evolved>, Box<Engine>),
     /// The words of a command, of which there is at least one.
     Gtp(Vec<String>),
 }
 
 impl Entrant {
-    pub fn read(name: &str, flags: GenomeFlags, engine: EngineKind) -> Result<Self, Failure> {
+    pub fn read(name: &str, flags: &GenomeFlags, engine: EngineKind) -> Result<Self, Failure> {
         let path = Path::new(name);
         let kind = if let Some(kind) = BuiltIn::ALL.into_iter().find(|kind| kind.name() == name) {
             Kind::BuiltIn(kind)
@@ -34,9 +34,9 @@ impl Entrant {
             || path.exists() && !is_program(path)
         {
             let evolved = flags.read(path)?;
-            let mut engine = Engine::new(engine, evolved.limits);
-            engine.load(std::slice::from_ref(&evolved.genome));
-            Kind::Genome(evolved, Box::new(engine))
+            let mut engine = Engine::new(engine, evolved.subject.params.limits());
+            engine.load(std::slice::from_ref(&evolved.subject.genome));
+            Kind::Genome(evolved.into(), Box::new(engine))
         } else if path.exists() {
             Kind::Gtp(vec![Path::new(".").join(path).to_string_lossy().into()])
         } else {
@@ -50,7 +50,7 @@ impl Entrant {
     pub fn player(&self) -> Option<Player<'_>> {
         match &self.kind {
             Kind::BuiltIn(kind) => Some(Player::built_in(*kind)),
-            Kind::Genome(evolved, engine) => Some(Player::genome(evolved.style, engine, 0)),
+            Kind::Genome(evolved, engine) => Some(Player::genome(evolved.rules.style, engine, 0)),
             Kind::Gtp(_) => None,
         }
     }
@@ -69,7 +69,7 @@ impl Entrant {
                 }
                 Err(fault) => Err(format!("`{name}` {fault}"))?,
             },
-            Kind::Genome(evolved, _) => check_fit(evolved, side, name)?,
+            Kind::Genome(evolved, _) => evolved.check_fit(side, name)?,
             Kind::BuiltIn(_) => {}
         }
         Ok(Seat::Own(self.player().expect("it is no engine")))
@@ -79,8 +79,9 @@ impl Entrant {
 impl fmt::Display for Entrant {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.name)?;
-        let Kind::Genome(Evolved { style, limits, .. }, _) = &self.kind else { return Ok(()) };
-        let (task, memory, time) = (style.name(), limits.memory(), limits.time());
+        let Kind::Genome(evolved, engine) = &self.kind else { return Ok(()) };
+        let (task, limits) = (evolved.subject.setup.name(), engine.limits());
+        let (memory, time) = (limits.memory(), limits.time());
         write!(formatter, " (task {task}, Max Memory {memory}, Max Time {time})")
     }
 }
@@ -88,18 +89,29 @@ impl fmt::Display for Entrant {
 /// The board that was asked for, or else the one that the genomes evolved on.
 pub fn agree_on_board(entrants: &[Entrant; 2], asked: Option<Side>) -> Result<Side, Failure> {
     let sides = entrants.each_ref().map(|entrant| match &entrant.kind {
-        Kind::Genome(evolved, _) => Some(evolved.side),
+        Kind::Genome(evolved, _) => Some(evolved.rules.side),
         _ => asked,
     });
     match sides {
         [Some(one), Some(other)] if one != other => {
-            let (one, other) = (one.get(), other.get());
-            Err(format!(
-                "the players' boards are {one}x{one} and {other}x{other}; choose with --board"
-            )
-            .into())
+            Err(format!("the players' boards are {one} and {other}; choose with --board").into())
         }
-        [one, other] => Ok(one.or(other).unwrap_or(Style::Policy.default_side())),
+        [one, other] => Ok(one.or(other).unwrap_or(Side::SMALL)),
+    }
+}
+
+/// The Max Moves that the genomes evolved with, as far as their runs or headers say.
+pub fn agree_on_max_moves(entrants: &[Entrant; 2]) -> Result<u32, Failure> {
+    let stated = entrants.each_ref().map(|entrant| match &entrant.kind {
+        Kind::Genome(evolved, _) => evolved.subject.stated.of_task.find(MAX_MOVES.name),
+        _ => None,
+    });
+    match stated {
+        [Some(one), Some(other)] if one != other => {
+            Err(format!("the players' Max Moves are {one} and {other}; choose with --max-moves")
+                .into())
+        }
+        [one, other] => Ok(one.or(other).unwrap_or(MAX_MOVES.default)),
     }
 }
 

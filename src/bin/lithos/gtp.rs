@@ -3,12 +3,12 @@
 use std::io;
 use std::path::PathBuf;
 
-use argus_lithos::lithos::arena::Player;
-use argus_lithos::lithos::arena::gtp::Server;
+use lithos_tasks::go::arena::Player;
+use lithos_tasks::go::arena::gtp::Server;
 
 use crate::failure::Failure;
 use crate::options::EngineArgs;
-use crate::players::{GenomeFlags, check_fit};
+use crate::players::GenomeFlags;
 
 /// Be a Go engine for Sabaki, GoGui or any other program that speaks GTP version 2
 #[derive(clap::Args)]
@@ -18,9 +18,9 @@ use crate::players::{GenomeFlags, check_fit};
 pub struct Args {
     /// A genome file, or a run folder for its champion
     file: PathBuf,
-    /// Fixes the genome's luck
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    /// Fixes the genome's luck [default: a fresh one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     #[command(flatten)]
     genome: GenomeFlags,
     #[command(flatten)]
@@ -29,10 +29,11 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<(), Failure> {
     let evolved = args.genome.read(&args.file)?;
-    check_fit(&evolved, evolved.side, &args.file.display().to_string())?;
-    let mut engine = args.engine.start(evolved.limits)?;
-    engine.load(&[evolved.genome]);
-    let mut server =
-        Server::new(Player::genome(evolved.style, &engine, 0), evolved.side, args.seed);
+    let (side, style) = (evolved.rules.side, evolved.rules.style);
+    evolved.check_fit(side, &args.file.display().to_string())?;
+    let mut engine = args.engine.start(evolved.subject.params.limits())?;
+    engine.load(&[evolved.subject.genome]);
+    let seed = args.seed.unwrap_or_else(rand::random);
+    let mut server = Server::new(Player::genome(style, &engine, 0), side, seed);
     Ok(server.serve(io::stdin().lock(), io::BufWriter::new(io::stdout().lock()))?)
 }

@@ -4,23 +4,19 @@ mod contest;
 mod difftest;
 mod dump;
 mod entrant;
-mod evolve;
-mod export;
 mod gtp;
 mod players;
 mod predict;
-mod report;
 mod run;
-mod simplify;
-mod tournament;
 
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use argus_lithos::lithos::command::{failure, options};
-use clap::{CommandFactory, Parser, Subcommand};
+use argus_lithos::lithos::tasks::registry;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use lithos_cli::{add_task_flags, failure, options, request};
 
 /// Evolves stack-machine programs, compiled to native code.
 #[derive(Parser)]
@@ -42,14 +38,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Evolve(evolve::Args),
-    Export(export::Args),
-    Report(report::Args),
+    #[command(flatten)]
+    ForAnyTask(lithos_cli::Command),
     Match(contest::Args),
     Gtp(gtp::Args),
-    Simplify(simplify::Args),
     Predict(predict::Args),
-    Tournament(tournament::Args),
     Run(run::Args),
     Dump(dump::Args),
     Difftest(difftest::Args),
@@ -61,15 +54,16 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse_from(arguments()).command {
-        Command::Evolve(args) => evolve::main(args),
-        Command::Export(args) => export::main(args),
-        Command::Report(args) => report::main(args),
+    let registry = registry();
+    let matches = add_task_flags(Cli::command(), &registry).get_matches_from(arguments());
+    let result = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
+    {
+        Command::ForAnyTask(command) => {
+            request(&matches, &registry).and_then(|request| command.run(request, &registry))
+        }
         Command::Match(args) => contest::main(args),
         Command::Gtp(args) => gtp::main(args),
-        Command::Simplify(args) => simplify::main(args),
         Command::Predict(args) => predict::main(args),
-        Command::Tournament(args) => tournament::main(args),
         Command::Run(args) => run::main(args),
         Command::Dump(args) => dump::main(args),
         Command::Difftest(args) => difftest::main(args),
@@ -92,6 +86,11 @@ fn arguments() -> Vec<OsString> {
 fn completions(shell: clap_complete::Shell) -> Result<(), failure::Failure> {
     // Generating straight to a closed pipe would panic.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "lithos", &mut script);
+    clap_complete::generate(
+        shell,
+        &mut add_task_flags(Cli::command(), &registry()),
+        "lithos",
+        &mut script,
+    );
     Ok(io::stdout().write_all(&script)?)
 }

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use argus_lithos::lithos::evaluate::Round;
 use argus_lithos::lithos::folder::{Data, RunFolder};
-use argus_lithos::lithos::tasks::table::Table;
+use argus_lithos::lithos::tasks::registry;
+use argus_lithos::lithos::tasks::table::{Cases, Table};
+use lithos_cli::subject::NOT_PLAYED;
 
 use crate::failure::Failure;
 use crate::options::EngineArgs;
@@ -25,11 +26,12 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<(), Failure> {
     let Data { settings, state, .. } = RunFolder::new(args.dir).data()?;
-    let not_a_table = || format!("predict needs a run of the table task, not of {}", settings.task);
-    let cases = settings.task.cases().ok_or_else(not_a_table)?;
-    let table = Table::new(cases, settings.seed)?;
-    let latest = state.latest.ok_or("this run has not played a generation yet")?;
-    let mut engine = args.engine.start(Round::check(&table, &latest.params)?)?;
-    engine.load(&[latest.champion]);
+    let setup = registry().load(&settings.task)?;
+    let not_a_table = || format!("predict needs a run of the table task, not of {setup}");
+    let table = Table::new(setup.get::<Cases>().ok_or_else(not_a_table)?, settings.seed)?;
+    let best = state.champion().ok_or(NOT_PLAYED)?;
+    setup.build(&best.params, settings.seed)?;
+    let mut engine = args.engine.start(best.params.limits())?;
+    engine.load(std::slice::from_ref(&best.champion));
     Ok(io::stdout().write_all(&table.predict(&engine, &args.file)?)?)
 }

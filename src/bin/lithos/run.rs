@@ -3,8 +3,8 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
+use argus_lithos::lithos::genome_file::{Header, read_genomes};
 use argus_lithos::lithos::interpret::{self, Halt};
-use argus_lithos::lithos::notation::read_genomes;
 use argus_lithos::lithos::{Limits, Program};
 
 use crate::failure::Failure;
@@ -49,8 +49,9 @@ pub struct StartArgs {
 
 impl StartArgs {
     /// The limits, and an input that fits in them.
-    pub fn checked(&self) -> Result<(Limits, &[i32]), Failure> {
-        let (limits, input) = (self.limits.limits()?, self.input.as_deref().unwrap_or_default());
+    pub fn checked(&self, header: &Header) -> Result<(Limits, &[i32]), Failure> {
+        let (limits, input) =
+            (self.limits.limits(header)?, self.input.as_deref().unwrap_or_default());
         let (words, memory) = (input.len(), limits.memory());
         if words > memory {
             return Err(format!("--input has {words} words, but Max Memory is {memory}").into());
@@ -68,8 +69,8 @@ fn parse_words(list: &str) -> Result<Box<[i32]>, String> {
 }
 
 pub fn main(args: Args) -> Result<(), Failure> {
-    let (limits, input) = args.start.checked()?;
-    let genomes = read_genomes(&args.file)?;
+    let (genomes, header) = read_genomes(&args.file)?;
+    let (limits, input) = args.start.checked(&header)?;
     let mut engine = args.engine.start(limits)?;
     engine.load(&genomes);
     let mut runner = engine.runner();

@@ -1,0 +1,26 @@
+//! Evolution of Lithos programs for any [`Task`], and the files of a run. It knows no task of its own.
+
+pub mod breed;
+mod champion;
+mod control;
+pub mod evaluate;
+mod evolution;
+#[expect(clippy::disallowed_types, clippy::disallowed_methods, reason = "it keeps a run's files")]
+pub mod folder;
+#[expect(clippy::disallowed_types, reason = "it reads genome files")]
+pub mod genome_file;
+pub mod params;
+pub mod plugin;
+mod select;
+mod settings;
+pub mod simplify;
+pub mod statistics;
+mod task;
+mod trial;
+
+pub use champion::{Assessment, Champion, Content, Figure};
+pub use control::Control;
+pub use evolution::{Evolution, Generation, Outcome, Row, State};
+pub use settings::{Settings, Start};
+pub use task::{Format, Task, TaskError};
+pub use trial::{Disagreement, Trial};

@@ -1,0 +1,76 @@
+//! What a run is, and how it begins.
+
+use lithos_machine::Genome;
+use serde::{Deserialize, Serialize};
+
+use crate::State;
+use crate::breed::random_population;
+use crate::params::{CheckedParams, Overrides, ParamsError};
+use crate::plugin::{AnySetup, StoredTask};
+
+/// With its first population, this fixes the whole course of a run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// The task, with its own settings.
+    pub task: StoredTask,
+    /// The source of all chance.
+    pub seed: u64,
+    /// The parameters now in force.
+    pub params: CheckedParams,
+}
+
+/// The first generation of a run.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Start {
+    /// Empty or random genomes, whichever suits the task.
+    #[default]
+    Usual,
+    /// Empty genomes.
+    Empty,
+    /// Random genomes.
+    Random,
+    /// These genomes, repeated to fill the population. Two or more set the default Population.
+    From(Vec<Genome>),
+}
+
+impl Start {
+    /// The parameters of a new run: the task's defaults, but for `overrides`.
+    pub fn params(
+        &self,
+        setup: &AnySetup,
+        overrides: Overrides,
+    ) -> Result<CheckedParams, ParamsError> {
+        let mut defaults = setup.defaults();
+        let given = if let Self::From(genomes) = self { genomes.len() } else { 0 };
+        if given > 1 {
+            defaults.population = given as u32;
+        }
+        let params = setup.check(defaults.with(overrides))?;
+        if given > params.population as usize {
+            let population = params.population;
+            return Err(ParamsError(format!(
+                "the first generation is given {given} genomes, but Population is only {population}"
+            )));
+        }
+        Ok(params)
+    }
+
+    /// The state of a new run.
+    pub fn state(
+        &self,
+        setup: &AnySetup,
+        params: &CheckedParams,
+        seed: u64,
+    ) -> Result<State, ParamsError> {
+        let population = match self {
+            Self::Usual if !setup.starts_at_random() => Vec::new(),
+            Self::Empty => Vec::new(),
+            Self::Usual | Self::Random => random_population(params, seed),
+            Self::From(genomes) => genomes.clone(),
+        };
+        let mut state = State { population, ..State::default() };
+        state.fit(params)?;
+        Ok(state)
+    }
+}

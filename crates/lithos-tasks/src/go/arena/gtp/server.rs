@@ -1,0 +1,175 @@
+//! Makes a player an engine that Go programs can drive.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Write};
+
+use super::syntax::{
+    BadVertex, column_letter, parse_colour, parse_int, parse_vertex, read_line, vertex_text,
+};
+use crate::go::arena::{Player, score_text};
+use crate::go::{Colour, Game, Point, Side};
+
+const COMMANDS: [&str; 16] = [
+    "protocol_version",
+    "name",
+    "version",
+    "known_command",
+    "list_commands",
+    "quit",
+    "boardsize",
+    "clear_board",
+    "komi",
+    "play",
+    "genmove",
+    "undo",
+    "showboard",
+    "final_score",
+    "is_legal",
+    "captures",
+];
+/// How many moves can be taken back.
+const MAX_UNDO: usize = 10_000;
+
+const SYNTAX_ERROR: &str = "syntax error";
+const ILLEGAL_MOVE: &str = "illegal move";
+
+/// The text of a success or of a failure.
+type Answer = Result<String, &'static str>;
+
+pub struct Server<'e> {
+    player: Player<'e>,
+    /// The key of the game, which changes with each new board so that games can differ.
+    key: u64,
+    game: Game,
+    earlier: VecDeque<Game>,
+    komi: f32,
+}
+
+impl<'e> Server<'e> {
+    /// The player must [fit](Player::fits) the board.
+    pub fn new(player: Player<'e>, side: Side, seed: u64) -> Self {
+        Self { player, key: seed, game: Game::new(side), earlier: VecDeque::new(), komi: 0.0 }
+    }
+
+    /// Answers commands until `quit` or the end of the input.
+    pub fn serve(&mut self, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+        while let Some(line) = read_line(&mut input)? {
+            if line.is_cut {
+                input.skip_until(b'\n')?;
+            }
+            let (command, is_whole) = match line.text.split_once('#') {
+                Some((command, _comment)) => (command, true),
+                None => (line.text.as_str(), !line.is_cut),
+            };
+            let words: Vec<_> = command.split_ascii_whitespace().collect();
+            let (id, words) = match words.split_first() {
+                Some((id, rest)) if parse_int(id).is_some() => (*id, rest),
+                None if is_whole => continue,
+                _ => ("", &words[..]),
+            };
+            let answer = if is_whole { self.answer(words) } else { Err("line too long") };
+            match &answer {
+                Ok(text) => write!(output, "={id} {text}\n\n")?,
+                Err(text) => write!(output, "?{id} {text}\n\n")?,
+            }
+            output.flush()?;
+            if answer.is_ok() && words == ["quit"] {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, words: &[&str]) -> Answer {
+        let colour = |word| parse_colour(word).ok_or(SYNTAX_ERROR);
+        match *words {
+            ["protocol_version"] => return Ok("2".into()),
+            ["name"] => return Ok("Lithos".into()),
+            ["version"] => return Ok(env!("CARGO_PKG_VERSION").into()),
+            ["known_command", name] => return Ok(COMMANDS.contains(&name).to_string()),
+            ["list_commands"] => return Ok(COMMANDS.join("\n")),
+            ["showboard"] => return Ok(picture(&self.game)),
+            ["captures", who] => return Ok(self.game.captures(colour(who)?).to_string()),
+            ["final_score"] => {
+                let [black, white] = self.game.board().score();
+                return Ok(score_text((black - white) as f32 - self.komi));
+            }
+            ["is_legal", who, vertex] => {
+                let (colour, choice) = (colour(who)?, self.vertex(vertex)?);
+                return Ok(u8::from(self.game.clone().make(colour, choice).is_ok()).to_string());
+            }
+            ["genmove", who] => {
+                let colour = colour(who)?;
+                let choice = self.player.choose(&mut self.game, colour, self.key);
+                self.make(colour, choice)?;
+                return Ok(vertex_text(choice, self.side()));
+            }
+            ["play", who, vertex] => self.make(colour(who)?, self.vertex(vertex)?)?,
+            ["undo"] => self.game = self.earlier.pop_back().ok_or("cannot undo")?,
+            ["boardsize", size] => {
+                let side = Side::new(parse_int(size).ok_or(SYNTAX_ERROR)? as usize);
+                self.clear(side.filter(|&side| self.player.fits(side)).ok_or("unacceptable size")?);
+            }
+            ["clear_board"] => self.clear(self.side()),
+            ["komi", points] => {
+                let komi = points.parse().ok().filter(|komi: &f32| komi.is_finite());
+                self.komi = komi.ok_or(SYNTAX_ERROR)?;
+            }
+            ["quit"] => {}
+            [name, ..] if COMMANDS.contains(&name) => return Err(SYNTAX_ERROR),
+            _ => return Err("unknown command"),
+        }
+        Ok(String::new())
+    }
+
+    fn side(&self) -> Side {
+        self.game.board().side()
+    }
+
+    fn vertex(&self, word: &str) -> Result<Option<Point>, &'static str> {
+        parse_vertex(word, self.side()).map_err(|error| match error {
+            BadVertex::Syntax => SYNTAX_ERROR,
+            BadVertex::OffBoard => ILLEGAL_MOVE,
+        })
+    }
+
+    fn make(&mut self, colour: Colour, choice: Option<Point>) -> Result<(), &'static str> {
+        let before = self.game.clone();
+        self.game.make(colour, choice).map_err(|_| ILLEGAL_MOVE)?;
+        if self.earlier.len() == MAX_UNDO {
+            self.earlier.pop_front();
+        }
+        self.earlier.push_back(before);
+        Ok(())
+    }
+
+    fn clear(&mut self, side: Side) {
+        self.key = self.key.wrapping_add(u64::from(self.game.moves() > 0));
+        self.game = Game::new(side);
+        self.earlier.clear();
+    }
+}
+
+/// The board as text. It has no empty line, which would end the response.
+fn picture(game: &Game) -> String {
+    let board = game.board();
+    let side = board.side().get();
+    let columns: String = (0..side).flat_map(|x| [' ', column_letter(x)]).collect();
+    let mut text = format!("\n  {columns}");
+    for point in board.side().points().iter() {
+        let row = side - point.y();
+        if point.x() == 0 {
+            text += &format!("\n{row:2}");
+        }
+        text += match Colour::BOTH.map(|colour| board.stones(colour).contains(point)) {
+            [true, _] => " X",
+            [_, true] => " O",
+            _ => " .",
+        };
+        if point.x() == side - 1 {
+            text += &format!(" {row}");
+        }
+    }
+    let [black, white] = Colour::BOTH.map(|colour| game.captures(colour));
+    text + &format!("\n  {columns}\nCaptured by Black (X): {black}, by White (O): {white}")
+}
