@@ -57,7 +57,7 @@ fn the_graph_follows_the_level_and_marks_loops() {
     assert!(plain.contains("cluster_step") && !optimised.contains("cluster_step"));
     assert!(plain.contains("main_block4 -> main_block1 [label=\"\", color=blue"), "{plain}");
     assert!(
-        optimised.contains("main_block1 -> main_block1 [label=\"0\", color=blue"),
+        optimised.contains("main_block1 -> main_block1 [label=\"true\", color=blue"),
         "{optimised}"
     );
 }

@@ -29,6 +29,8 @@ pub struct BasicBlock {
     pub lines: Vec<Line>,
     /// The functions that it calls.
     pub callees: Vec<String>,
+    /// The test that it ends with, such as `isClear`.
+    pub test: Option<&'static str>,
     /// Whether it is expected to run seldom, as one that stops the run does.
     pub is_cold: bool,
     /// How many loops it is in.
@@ -44,7 +46,8 @@ pub struct BasicBlock {
 pub struct Edge {
     /// An index into [`Graph::blocks`].
     pub to: usize,
-    /// For a branch, the values that take this way: `not 0` or `0`. It is empty for a plain jump.
+    /// What takes this way: `true` or `false` for a test, `not 0` or `0` for any other branch, and
+    /// nothing for a plain jump.
     pub label: &'static str,
     /// Whether it goes back to the header of a loop.
     pub is_back_edge: bool,
@@ -80,7 +83,13 @@ fn graph(lowered: &Lowered) -> Graph {
             Some(name.to_string().trim_start_matches('%').into())
         });
         let targets: Vec<_> = function.block_successors(block).collect();
-        let labels = if targets.len() == 2 { ["not 0", "0"] } else { [""; 2] };
+        let test = lowered.test_of(block);
+        let labels = match (&targets[..], test) {
+            (&[first, _], Some((_, yes))) if first == yes => ["true", "false"],
+            (&[_, second], Some((_, yes))) if second == yes => ["false", "true"],
+            ([_, _], _) => ["not 0", "0"],
+            _ => [""; 2],
+        };
         let edges = targets.iter().zip(labels).map(|(&target, label)| Edge {
             to: index[&target],
             label,
@@ -90,6 +99,7 @@ fn graph(lowered: &Lowered) -> Graph {
             name: block.to_string(),
             lines: writer.lines,
             callees: callees.collect(),
+            test: test.map(|(name, _)| name),
             is_cold: function.layout.is_cold(block),
             loop_depth: loops.loop_level(block).level(),
             is_loop_header: loops.is_loop_header(block).is_some(),

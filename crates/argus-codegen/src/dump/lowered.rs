@@ -4,13 +4,13 @@ use std::iter;
 
 use argus_core::{Program, Source};
 use cranelift_codegen::ir::{
-    BlockArg, ExternalName, Function, SourceLoc, UserFuncName, Value, ValueLabelAssignments,
+    Block, BlockArg, ExternalName, Function, SourceLoc, UserFuncName, Value, ValueLabelAssignments,
 };
 use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
 use native::NativeError;
 
 use super::{Line, LineKind};
-use crate::lower::{Lowerer, Options, Settings, label_name};
+use crate::lower::{Lowerer, Options, Origin, Settings, label_name};
 
 /// A function that calls itself and others by their names in the source.
 #[derive(Clone)]
@@ -18,8 +18,8 @@ pub struct Lowered<'p> {
     pub name: String,
     pub function: Function,
     source: &'p Source,
-    /// For each source location, its lines and its note. The first is the procedure's heading.
-    origins: Vec<(Vec<u32>, &'static str)>,
+    /// For each source location, its origin and all its lines. The first is the procedure's heading.
+    origins: Vec<(Vec<u32>, Origin)>,
 }
 
 /// A program's functions, and the instruction set that they are for.
@@ -57,10 +57,7 @@ pub fn lower_with<'p>(
         let origins = origins.iter().map(|origin| {
             let calls =
                 iter::successors(origin.inlined_at.map(site), |call| call.inlined_at.map(site));
-            (
-                iter::once(origin.line).chain(calls.map(|call| call.place.line)).collect(),
-                origin.note,
-            )
+            (iter::once(origin.line).chain(calls.map(|call| call.place.line)).collect(), *origin)
         });
         functions.push(Lowered {
             name,
@@ -124,6 +121,13 @@ impl<'p> Lowered<'p> {
         }
     }
 
+    /// If a block ends with a test, its name, and where it goes when that holds.
+    pub fn test_of(&self, block: Block) -> Option<(&'static str, Block)> {
+        let location = self.function.srcloc(self.function.layout.last_inst(block)?);
+        let (_, origin) = self.origins.get(location.bits() as usize)?;
+        Some((origin.note, origin.if_true?))
+    }
+
     pub fn writer(&self) -> CodeWriter<'_> {
         CodeWriter { lowered: self, lines: Vec::new(), quoted: &[], told: Vec::new() }
     }
@@ -146,7 +150,8 @@ impl CodeWriter<'_> {
     }
 
     pub fn instruction(&mut self, text: String, location: SourceLoc, touches_memory: bool) {
-        let Some((lines, note)) = self.lowered.origins.get(location.bits() as usize) else {
+        let Some((lines, Origin { note, .. })) = self.lowered.origins.get(location.bits() as usize)
+        else {
             return self.without_line(text, "");
         };
         if self.quoted != lines.as_slice() {

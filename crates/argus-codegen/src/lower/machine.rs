@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 
+use argus_runtime::Test;
 use argus_runtime::compiled::{Exit, Footprint, Machine, Site};
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, SourceLoc, Value, ValueLabel};
@@ -132,7 +133,12 @@ impl Lowering<'_, '_> {
 
     /// Says which line the next instructions come from.
     pub(super) fn locate(&mut self, line: u32) {
-        self.set_origin(Origin { line, inlined_at: self.scope.inlined_at, note: "" });
+        self.set_origin(Origin {
+            line,
+            inlined_at: self.scope.inlined_at,
+            note: "",
+            if_true: None,
+        });
     }
 
     /// Marks the instructions that `emit` makes with a note for listings.
@@ -142,6 +148,14 @@ impl Lowering<'_, '_> {
         let result = emit(self);
         self.builder.set_srcloc(outer);
         result
+    }
+
+    /// As [`Self::noting`], for the code of a test that goes to `yes` if it holds.
+    pub(super) fn testing(&mut self, test: Test, yes: Block, emit: impl FnOnce(&mut Self)) {
+        self.noting(test.name(), |this| {
+            this.origins.last_mut().expect("just noted").if_true = Some(yes);
+            emit(this);
+        });
     }
 
     fn set_origin(&mut self, origin: Origin) {

@@ -38,6 +38,8 @@ pub struct Origin {
     /// If the line was inlined, the site of the call that it stands in for.
     pub inlined_at: Option<u32>,
     pub note: &'static str,
+    /// For a test, the block that its branch goes to if it holds.
+    pub if_true: Option<Block>,
 }
 
 /// Lowers the functions of a program, one at a time. The `n`th is called `u0:n`.

@@ -87,7 +87,7 @@ impl Lowering<'_, '_> {
 
     /// Ends the block with a branch on a test.
     pub(super) fn test(&mut self, test: Test, yes: Block, no: Block) {
-        self.noting(test.name(), |this| match test {
+        self.testing(test, yes, |this| match test {
             Test::True => this.jump(yes),
             Test::False => this.jump(no),
             Test::HasBone => {
