@@ -141,3 +141,19 @@ fn without_executable_memory_the_interpreter_takes_over_and_says_so() {
         "{stderr}"
     );
 }
+
+#[test]
+fn every_command_has_help() {
+    let sandbox = Sandbox::new();
+    let help = sandbox.ok("--help");
+    let listed =
+        help.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    let names = listed
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next());
+    let names: Vec<_> = names.filter(|&name| name != "help").collect();
+    assert!(names.contains(&"match") && names.len() >= 12, "{names:?}");
+    for (name, flag) in names.iter().flat_map(|name| [(name, "--help"), (name, "-h")]) {
+        assert!(sandbox.ok(&format!("{name} {flag}")).contains(&format!("Usage: lithos {name}")));
+    }
+}

@@ -163,6 +163,22 @@ fn no_log_is_ever_overwritten() {
 }
 
 #[test]
+fn what_a_user_adds_to_a_folder_is_kept() {
+    let (sandbox, run) = (Sandbox::new(), format!("evolve --seed 2 {SMALL}"));
+    sandbox.ok(&format!("{run} --dir noted --generations 2"));
+    let [_, log, champions] = sandbox.files("noted");
+    sandbox.write("noted/log.tsv", log + "# a note\n");
+    sandbox.write("noted/champions.jsonl", champions + "one with no line end");
+    sandbox.write("noted/data.saving", "mine");
+    let (_, notes) = sandbox.exits(0, "evolve --dir noted --generations 3");
+    assert!(notes.contains("log.1.tsv") && notes.contains("champions.1.jsonl"), "{notes}");
+    let kept = ["log.1.tsv", "champions.1.jsonl", "data.saving"];
+    let kept = kept.map(|name| sandbox.read(&format!("noted/{name}")));
+    assert_eq!(kept, ["# a note\n", "one with no line end", "mine"]);
+    assert_unharmed(&sandbox, "noted", &run);
+}
+
+#[test]
 fn a_second_process_is_refused() {
     let sandbox = Sandbox::new();
     let mut first = spawn(&sandbox, &format!("evolve {SMALL}"));
@@ -217,7 +233,7 @@ mod unix {
     fn signals_save_and_stop() {
         let (sandbox, run) =
             (Sandbox::new(), format!("evolve --seed 2 --autosave-frequency 0 {SMALL}"));
-        for name in ["INT", "TERM"] {
+        for name in ["INT", "TERM", "USR1", "USR2", "XCPU"] {
             let mut child = spawn(&sandbox, &format!("{run} --dir {name}"));
             wait_until(|| sandbox.rows(name) > 2);
             assert_eq!(saved_generations(&sandbox, name), 0);
@@ -239,6 +255,18 @@ mod unix {
         signal("TERM", child.id());
         assert_eq!(child.wait().unwrap().code(), Some(0));
         assert_eq!(saved_generations(&sandbox, "."), 0);
+    }
+
+    #[test]
+    fn a_quiet_run_notices_a_closed_pipe() {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command(&format!("evolve --quiet {SMALL}"));
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        wait_until(|| sandbox.rows(".") > 2);
+        drop(child.stdout.take());
+        wait_until(|| child.try_wait().unwrap().is_some());
+        assert_eq!(child.wait().unwrap().code(), Some(0));
+        assert_eq!(saved_generations(&sandbox, "."), sandbox.rows(".") as u64);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Holds our rules, GTP and SGF against GNU Go. `.ci/checks/gnugo.sh` installs it and runs these.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::process::Command;
 
@@ -112,4 +113,49 @@ fn we_agree_on_the_legality_of_random_moves() {
     {
         assert_eq!(*ours, theirs, "command {index}: {}", commands[index]);
     }
+}
+
+#[test]
+#[ignore = "needs GNU Go"]
+fn fixed_handicaps_are_where_gnu_go_puts_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("any.lithos", "");
+    // On 12x12 GNU Go uses the fourth line, where the protocol has the third.
+    let asked = (5..=19)
+        .filter(|&side| side != 12)
+        .flat_map(|side| (0..=10).map(move |stones| (side, stones)));
+    let commands: Vec<_> = asked
+        .flat_map(|(side, stones)| {
+            [format!("boardsize {side}"), "clear_board".into(), format!("fixed_handicap {stones}")]
+        })
+        .collect();
+    let points = |answer: &String| match answer.strip_prefix('=') {
+        Some(points) => points.split_whitespace().map(String::from).collect(),
+        None => BTreeSet::new(),
+    };
+    let [ours, theirs] =
+        [sandbox.command("gtp any.lithos"), gnu_go()].map(|it| responses(&sandbox, it, &commands));
+    assert!(ours.iter().map(points).eq(theirs.iter().map(points)), "{ours:?}\n{theirs:?}");
+}
+
+#[test]
+#[ignore = "needs GNU Go"]
+fn every_score_that_we_give_is_gnu_gos() {
+    let sandbox = Sandbox::new();
+    sandbox.write("any.lithos", "");
+    let contest = Match { side: Side::new(7).unwrap(), max_moves: 300, seed: 1 };
+    let mut commands = Vec::new();
+    for record in contest.games(|| BuiltIn::ALL.map(Player::built_in), 0..30) {
+        commands.extend(["boardsize 7", "clear_board", "komi 0.5"].map(String::from));
+        for (&choice, colour) in record.moves.iter().zip(Colour::BOTH.iter().cycle()) {
+            commands.push(format!("play {colour} {}", vertex_text(choice, record.side)));
+        }
+        commands.push("final_score".into());
+    }
+    let mut gnu_go = gnu_go();
+    gnu_go.arg("--chinese-rules");
+    let [ours, theirs] =
+        [sandbox.command("gtp any.lithos"), gnu_go].map(|it| responses(&sandbox, it, &commands));
+    let scores: Vec<_> = ours.iter().zip(&theirs).filter(|(ours, _)| ours.contains('+')).collect();
+    assert!(scores.len() >= 15 && scores.iter().all(|(ours, theirs)| ours == theirs), "{scores:?}");
 }

@@ -1,5 +1,6 @@
 //! `lithos gtp`
 
+use std::collections::HashSet;
 use std::fs::File;
 
 use crate::sandbox::Sandbox;
@@ -44,7 +45,7 @@ fn commands_have_the_standard_answers_and_errors() {
          undo => ? cannot undo
          komi NaN => ? syntax error
          komi 6.5 => =
-         final_score => = W+6.5
+         final_score => ? cannot score
          play purple A1 => ? syntax error
          play b I1 => ? syntax error
          play b é1 => ? syntax error
@@ -54,7 +55,7 @@ fn commands_have_the_standard_answers_and_errors() {
          play b A2147483647 => ? illegal move
          play BLACK c3 => =
          play w C3 => ? illegal move
-         final_score => = B+18.5
+         final_score => ? cannot score
          genmove b => = B4
          genmove w => = pass
          undo => =
@@ -62,9 +63,79 @@ fn commands_have_the_standard_answers_and_errors() {
          genmove white => = B4
          clear_board => =
          undo => ? cannot undo
-         komi 0 => =
-         final_score => = 0",
+         time_settings 600 30 5 => =
+         time_settings 600 30 => ? syntax error
+         time_left w 10 0 => =
+         time_left purple 10 0 => ? syntax error",
     );
+}
+
+/// The answer to `final_score`, with a komi of 0.5, once `rows` are on the board and `then` is played.
+fn final_score(rows: &str, then: &str) -> String {
+    let rows: Vec<_> = rows.split(' ').collect();
+    let mut script = format!("boardsize {}\nkomi 0.5\n", rows.len());
+    for (row, number) in rows.iter().rev().zip(1..) {
+        for (stone, letter) in row.chars().zip('A'..).filter(|&(stone, _)| stone != '.') {
+            script += &format!("play {stone} {letter}{number}\n");
+        }
+    }
+    let mut answers = responses("", script + then + "final_score");
+    let score = answers.pop().unwrap();
+    assert!(answers.iter().all(|answer| answer == "= "), "{answers:?}");
+    score
+}
+
+#[test]
+fn only_a_settled_position_is_scored() {
+    let passes = "play b pass\nplay w pass\n";
+    assert_eq!(final_score(".bww. bbww. .bwww bbww. .bww.", ""), "= W+5.5");
+    // White has one eye, and then one false eye as well.
+    assert_eq!(final_score(".bbw. bbbw. .bbw. bbbww .bbbb", passes), "? cannot score");
+    assert_eq!(final_score(".bbw. bbbww .bbw. bbbbw .bbbb", passes), "? cannot score");
+    let walls = ["..bw...", "..bw...", "..bw..."].join(" ");
+    assert_eq!(final_score(&format!("{walls} ..bw... {walls}"), passes), "= W+7.5");
+    assert_eq!(final_score(&format!("{walls} ..bw... {walls}"), ""), "? cannot score");
+    // The dead stone would make all of White's territory neutral, and so give Black the game.
+    assert_eq!(final_score(&format!("{walls} ..bw.b. {walls}"), passes), "? cannot score");
+}
+
+#[test]
+fn handicap_stones_start_a_game() {
+    check(
+        "",
+        "fixed_handicap 10 => ? invalid number of stones
+         fixed_handicap 7 => = D4 Q16 D16 Q4 D10 Q10 K10
+         undo => ? cannot undo
+         play w K10 => ? illegal move
+         place_free_handicap 2 => ? board not empty
+         boardsize 8 => =
+         fixed_handicap 5 => ? invalid number of stones
+         place_free_handicap 1 => ? invalid number of stones
+         place_free_handicap 3 => = C3 F6 C6
+         boardsize 5 => =
+         fixed_handicap 2 => ? invalid number of stones
+         set_free_handicap A1 => ? bad vertex list
+         set_free_handicap A1 A1 => ? bad vertex list
+         set_free_handicap A1 pass => ? bad vertex list
+         set_free_handicap A1 F1 => ? bad vertex list
+         set_free_handicap A1 B4 => =
+         genmove w => = pass",
+    );
+    let placed = responses("--board 9", "place_free_handicap 20").remove(0);
+    assert_eq!(placed[2..].split(' ').collect::<HashSet<_>>().len(), 20);
+}
+
+#[test]
+fn each_process_has_its_own_luck_unless_it_is_given_a_seed() {
+    let game = |seed: &str| {
+        let sandbox = Sandbox::new();
+        sandbox.write("any.lithos", "[lithos: --task go-policy] CONST0");
+        sandbox.write("input", "genmove b\ngenmove w\n".repeat(10));
+        let mut command = sandbox.command(&format!("gtp any.lithos {seed}"));
+        command.stdin(File::open(sandbox.path("input")).unwrap()).output().unwrap().stdout
+    };
+    assert_ne!(game(""), game(""));
+    assert_eq!(game("--seed 3"), game("--seed 3"));
 }
 
 #[test]

@@ -46,8 +46,7 @@ fn sgf_has_the_moves_and_keeps_names_as_text() {
     sandbox.write("b.lithos", "CONST0 DEC");
     sandbox.ok(r"match 'a]\.lithos' b.lithos --board 5 --games 2 --sgf .");
     let sgf = sandbox.read("game-0002.sgf");
-    let end =
-        "SZ[5]KM[0]RU[Chinese]\nPB[b.lithos]PW[a\\]\\\\.lithos]RE[W+25]\n;B[];W[ab];B[];W[])\n";
+    let end = "SZ[5]KM[0]\nC[Area scoring with every stone alive, simple ko, no suicide.]\nPB[b.lithos]PW[a\\]\\\\.lithos]RE[W+25]\n;B[];W[ab];B[];W[])\n";
     assert!(sgf.starts_with("(;FF[4]GM[1]") && sgf.ends_with(end), "{sgf}");
 }
 

@@ -75,3 +75,36 @@ fn only_a_report_is_replaced_unasked() {
     sandbox.refuses("report", "is not an earlier output");
     assert_eq!(sandbox.read("report.html"), "mine");
 }
+
+#[test]
+fn a_named_output_spares_the_run_and_its_table() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases.txt", "x,y\n1,2\n2,5\n");
+    sandbox.ok("evolve --dir run --task table --cases cases.txt --population 10 --generations 1");
+    let before = (sandbox.files("run"), sandbox.read("cases.txt"));
+    for name in ["run/data", "run/log.tsv", "run/champions.jsonl", "cases.txt"] {
+        sandbox.refuses(&format!("report run -o {name}"), "left as it is");
+    }
+    assert_eq!((sandbox.files("run"), sandbox.read("cases.txt")), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_link_is_followed_and_a_device_is_written_into() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("evolve {SMALL} --generations 1"));
+    sandbox.write("page", "old");
+    std::os::unix::fs::symlink("page", sandbox.path("link")).unwrap();
+    sandbox.ok("report -o link --games 1");
+    assert!(sandbox.path("link").is_symlink());
+    assert_eq!(sandbox.ok("report -o /dev/stdout --games 1"), sandbox.read("page"));
+}
+
+#[test]
+fn champions_are_matched_to_rows_by_generation() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("evolve {SMALL} --seed 1 --init random --generations 30"));
+    sandbox.write("log.tsv", sandbox.read("log.tsv").replace('\n', "\r\n"));
+    sandbox.ok("evolve --generations 40");
+    assert!(sandbox.ok("report -o - --games 1").contains("in generations 30 to 39,"));
+}

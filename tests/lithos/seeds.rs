@@ -68,15 +68,76 @@ fn one_bad_run_does_not_hold_up_the_others() {
 }
 
 #[test]
-#[cfg(not(feature = "mpi"))]
-fn under_mpirun_the_default_build_says_how_to_get_mpi() {
+fn a_failed_seed_sets_the_status_even_if_the_others_are_cut_short() {
     let sandbox = Sandbox::new();
-    let output = sandbox
-        .command("evolve --generations 1")
-        .env("OMPI_COMM_WORLD_SIZE", "3")
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("--features mpi"));
-    assert!(!sandbox.path("data").exists());
+    sandbox.write("seed-1/data", "junk");
+    sandbox.write("endless.lithos", "LABEL0 RANDOM JMP LABEL0");
+    let slow = "--from endless.lithos --max-time 1000000000 --engine interp --threads 1";
+    sandbox.refuses(&format!("evolve --seeds 1..2 {slow} --time-limit 1s"), "seed 1:");
+}
+
+#[test]
+fn a_folder_of_seeds_resumes_as_a_single_run_does() {
+    let sandbox = Sandbox::new();
+    let flags = format!("--init random --task go-policy {SMALL}");
+    sandbox.ok(&format!("evolve --dir all --seeds 1..2 --generations 2 {flags}"));
+    sandbox.ok("evolve --dir all --seeds 3 --generations 1");
+    sandbox.ok("evolve --dir all --seeds 4 --time-limit 0s --generations 0");
+    assert!(sandbox.ok("evolve --dir all --generations 3").contains("runs: 4\n"));
+    sandbox.ok(&format!("evolve --dir alone --seed 3 --generations 3 {flags}"));
+    assert_eq!(sandbox.files("all/seed-3"), sandbox.files("alone"));
+    assert!(!sandbox.path("all/data").exists());
+
+    sandbox.refuses("evolve --dir all --seeds 5 --task go", "cannot change to the go task");
+    sandbox.refuses("evolve --dir all --seeds 5 --max-memory 2", "Max Memory is 2");
+    assert!(!sandbox.path("all/seed-5").exists());
+    let (_, notes) = sandbox.exits(0, "evolve --dir all --seed 5 --generations 1 --max-time 9");
+    assert_eq!(notes, "note: Max Time changes from 200 to 9\n");
+    sandbox.ok("evolve --dir all --generations 4");
+    let data = RunFolder::new(sandbox.path("all/seed-1")).data().unwrap();
+    assert_eq!(data.settings.params.max_time, 9);
+}
+
+#[cfg(not(feature = "mpi"))]
+mod without_mpi {
+    use std::process::{Output, Stdio};
+
+    use super::*;
+    use crate::sandbox::wait_until;
+
+    fn launched(sandbox: &Sandbox, variable: &str, flags: &str) -> Output {
+        let mut command = sandbox.command(&format!("evolve --generations 1 {SMALL} {flags}"));
+        command.env(variable, "3").output().unwrap()
+    }
+
+    #[track_caller]
+    fn assert_advised(output: Output) {
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("--features mpi"));
+    }
+
+    #[test]
+    fn ranks_that_would_share_a_run_are_told_how_to_get_mpi() {
+        let sandbox = Sandbox::new();
+        for variable in ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "PMIX_RANK"] {
+            assert_advised(launched(&sandbox, variable, ""));
+            assert!(!sandbox.path("data").exists());
+        }
+        let mut command = sandbox.command(&format!("evolve --seed 1 {SMALL}"));
+        let mut first = command.stdout(Stdio::null()).spawn().unwrap();
+        wait_until(|| sandbox.rows(".") > 0);
+        let second = launched(&sandbox, "PMIX_RANK", "--seed 1");
+        first.kill().unwrap();
+        first.wait().unwrap();
+        assert_advised(second);
+    }
+
+    #[test]
+    fn tasks_with_a_seed_and_a_folder_each_go_ahead() {
+        let sandbox = Sandbox::new();
+        for variable in ["PMI_SIZE", "PMIX_RANK"] {
+            let output = launched(&sandbox, variable, &format!("--seed 2 --dir {variable}"));
+            assert!(output.status.success(), "{output:?}");
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use std::error::Error;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -38,7 +39,7 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
-    /// Starts the threads, and says so if genomes cannot be compiled here. Call it once.
+    /// Starts the threads, and says so if genomes cannot be compiled here.
     pub fn start(&self, limits: Limits) -> Result<Engine, Failure> {
         self.start_threads()?;
         let engine = Engine::new(self.engine, limits);
@@ -47,10 +48,16 @@ impl EngineArgs {
     }
 
     pub(crate) fn start_threads(&self) -> Result<(), Failure> {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads.map_or(0, usize::from))
-            .build_global()
-            .map_err(|error| Failure::Failed(format!("cannot start threads: {error}")))
+        let builder =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        match builder.build_global() {
+            // An error with no cause says that the threads are running already, which an outside
+            // program may have seen to while it set up its task.
+            Err(error) if error.source().is_some() => {
+                Err(Failure::Failed(format!("cannot start threads: {error}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// What to tell the user, if genomes cannot be compiled here.

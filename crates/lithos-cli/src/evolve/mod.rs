@@ -26,7 +26,7 @@ pub fn main(args: &Args, request: Request, registry: &Registry) -> Result<(), Fa
     let session = Session::new(args)?;
     // On one of the pool's own threads, so that handing out work costs no wake-up.
     rayon::scope(|_| {
-        let cluster = Cluster::join(&args.dir)?;
+        let cluster = Cluster::join(args)?;
         match cluster.as_ref() {
             Some(cluster) if !cluster.is_leader() => {
                 let serve = || cluster.serve(registry, args.engine.engine, session.threads());
@@ -67,6 +67,7 @@ fn lead(
         let seeds = args.seeds.as_ref().map_or(args.seed.as_slice(), |seeds| &seeds.0);
         seeds::main(opening.open_seeds(folder, seeds)?, args, session, cluster)
     } else {
-        single::main(opening.open(folder, args.seed)?, args, session, cluster)
+        let run = opening.open(folder, args.seed).map_err(cluster::launch::explain)?;
+        single::main(run, args, session, cluster)
     }
 }

@@ -11,7 +11,7 @@ use lithos_evolve::folder::Experiment;
 use rayon::prelude::*;
 
 use super::args::Args;
-use super::cluster::Cluster;
+use super::cluster::{Cluster, launch};
 use super::session::Session;
 use super::summary::{Final, summary};
 use super::wording::{ending, lines};
@@ -87,7 +87,7 @@ impl Batch<'_> {
     }
 
     fn advance(&self, seed: u64, end: u64, cluster: Option<&Cluster>) -> Result<(), Failure> {
-        let run = self.experiment.open(seed)?;
+        let run = self.experiment.open(seed).map_err(launch::explain)?;
         run.notes.iter().for_each(|text| self.note_once(text));
         self.bar.inc(run.recorder.data().state.generation.min(end));
         let state = self.session.play(run, end, cluster, |_| {

@@ -7,11 +7,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::journal::Mark;
-use super::{FolderError, sealed};
+use super::lock::Lock;
+use super::{DATA, FolderError, sealed};
 use crate::params::{CheckedParams, Overrides, ParamsError};
 use crate::{Settings, State};
-
-const KIND: &str = "data";
 
 /// All that a run needs to go on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -60,7 +59,7 @@ impl Data {
     }
 
     pub(super) fn read(path: &Path) -> Result<Self, FolderError> {
-        let data: Self = sealed::read(path, KIND)?;
+        let data: Self = sealed::read(path, DATA)?;
         data.check().map_err(|error| FolderError::Damaged {
             path: path.into(),
             reason: error.to_string(),
@@ -80,9 +79,8 @@ impl Data {
         if fits { Ok(()) } else { Err("its state does not fit its parameters".into()) }
     }
 
-    /// Replaces the file at `path`, atomically and durably. The caller holds the folder's lock.
-    pub(super) fn write(&self, path: &Path) -> Result<(), FolderError> {
-        // The name is fixed so that saves cut short by a kill do not pile up.
-        sealed::write(path, ".lithos-saving", KIND, self)
+    /// Replaces the `data` of a folder, atomically and durably.
+    pub(super) fn write(&self, lock: &Lock) -> Result<(), FolderError> {
+        sealed::write(&lock.folder.0.join(DATA), &lock.temporary, DATA, self)
     }
 }

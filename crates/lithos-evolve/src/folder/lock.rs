@@ -7,6 +7,8 @@ use super::{FolderError, RunFolder, unwritable};
 /// The sole right to write in a folder. The system releases it however the process ends.
 pub struct Lock {
     pub folder: RunFolder,
+    /// The name under which `data` is written before it replaces the old one.
+    pub temporary: String,
     _file: File,
 }
 
@@ -26,15 +28,21 @@ impl RunFolder {
         // Windows refuses to lock a file that is open only for appending.
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let file = file.map_err(unwritable(&path))?;
+        // The name is fixed so that saves cut short by a kill do not pile up.
+        let mut temporary = String::from(".lithos-saving");
         match try_lock(&file) {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => return Err(FolderError::InUse(self.0.clone())),
             // Lustre and NFS can be mounted with no locks, and say so in several ways.
-            Err(TryLockError::Error(error)) => notes.push(format!(
+            Err(TryLockError::Error(error)) => {
+                // Should there be two after all, each still saves a whole file.
+                temporary += &format!("-{:x}", rand::random::<u64>());
+                notes.push(format!(
                 "this file system has no locks ({error}), so see that only one process runs in each folder"
-            )),
+            ));
+            }
         }
-        Ok(Lock { folder: self.clone(), _file: file })
+        Ok(Lock { folder: self.clone(), temporary, _file: file })
     }
 }
 

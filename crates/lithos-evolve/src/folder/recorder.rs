@@ -9,7 +9,7 @@ use lithos_machine::Opcode;
 
 use super::journal::{Journal, set_aside};
 use super::lock::Lock;
-use super::{CHAMPIONS, DATA, Data, FolderError, LOG, LoggedChampion};
+use super::{CHAMPIONS, Data, FolderError, LOG, LoggedChampion};
 use crate::{Generation, Row, State};
 
 /// Unless autosave is off, a generation that ends this long after the last save is saved.
@@ -40,7 +40,7 @@ impl Recorder {
         if !lock.folder.holds_run() {
             set_aside(&path(LOG), notes)?;
             set_aside(&path(CHAMPIONS), notes)?;
-            data.write(&path(DATA))?;
+            data.write(&lock)?;
         }
         let next = data.state.generation;
         let header = Row::header(with_holdout);
@@ -95,7 +95,7 @@ impl Recorder {
         if std::mem::take(&mut self.unsaved) {
             self.data.log = self.log.sync()?;
             self.data.champions = self.champions.sync()?;
-            self.data.write(&self.lock.folder.0.join(DATA))?;
+            self.data.write(&self.lock)?;
             self.saved_at = Instant::now();
         }
         Ok(())

@@ -122,6 +122,7 @@ pub struct Dog {
 }
 
 impl Dog {
+    /// Maps every state that a dog can reach in `exercise`.
     pub fn new(exercise: Exercise) -> Result<Self, TaskError> {
         if exercise.judges_program() {
             return Err(TaskError(format!(

@@ -6,15 +6,20 @@ use std::str::FromStr;
 
 use super::{Point, Points};
 
+/// A player, or the colour of its stones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Colour {
+    /// Moves first.
     Black,
+    /// Moves second.
     White,
 }
 
 impl Colour {
+    /// In order of play.
     pub const BOTH: [Self; 2] = [Self::Black, Self::White];
 
+    /// The opponent.
     #[inline]
     pub fn other(self) -> Self {
         Self::BOTH[1 - self as usize]
@@ -57,14 +62,19 @@ impl fmt::Display for Side {
 }
 
 impl Side {
+    /// The widths that a board may have.
     pub const ALLOWED: RangeInclusive<usize> = 5..=19;
+    /// 9x9.
     pub const SMALL: Self = Self(9);
+    /// 19x19.
     pub const FULL: Self = Self(19);
 
+    /// Gives nothing for a width that is not allowed.
     pub fn new(side: usize) -> Option<Self> {
         Self::ALLOWED.contains(&side).then_some(Self(side as u8))
     }
 
+    /// The number of lines.
     #[inline]
     pub fn get(self) -> usize {
         self.0.into()
@@ -77,6 +87,7 @@ impl Side {
         (across.contains(&x) && across.contains(&y)).then(|| Point::new(x as usize, y as usize))
     }
 
+    /// Every point of the board.
     #[inline]
     pub fn points(self) -> Points {
         static SQUARES: [Points; 20] = {
@@ -91,6 +102,8 @@ impl Side {
     }
 }
 
+/// Why a stone cannot be placed.
+#[expect(missing_docs, reason = "the messages say it")]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum IllegalMove {
     #[error("the point is occupied")]
@@ -111,20 +124,24 @@ pub struct Board {
 }
 
 impl Board {
+    /// An empty board.
     pub fn new(side: Side) -> Self {
         Self { side, stones: [Points::NONE; 2], ko: None }
     }
 
+    /// Its width.
     #[inline]
     pub fn side(&self) -> Side {
         self.side
     }
 
+    /// Where `colour` has stones.
     #[inline]
     pub fn stones(&self, colour: Colour) -> Points {
         self.stones[colour as usize]
     }
 
+    /// Where nobody has.
     #[inline]
     pub fn empty(&self) -> Points {
         self.side.points() - self.stones[0] - self.stones[1]
@@ -156,6 +173,7 @@ impl Board {
         Ok(captured)
     }
 
+    /// Lifts any ko.
     #[inline]
     pub fn pass(&mut self) {
         self.ko = None;

@@ -18,6 +18,7 @@ const LONGEST_INPUT: usize = 19 * 19 + EXTRA_WORDS;
 /// Games of Go between two genomes. Seat 0 is Black.
 #[derive(Debug, Clone, Copy)]
 pub struct Go {
+    /// The board.
     pub side: Side,
     /// The longest game, passes counted.
     pub max_moves: u32,
@@ -90,6 +91,7 @@ pub struct Game {
 }
 
 impl Game {
+    /// A game with no move made.
     pub fn new(side: Side) -> Self {
         Self {
             board: Board::new(side),
@@ -101,6 +103,7 @@ impl Game {
         }
     }
 
+    /// The position.
     pub fn board(&self) -> &Board {
         &self.board
     }
@@ -125,8 +128,21 @@ impl Game {
         Colour::BOTH[self.moves as usize % 2]
     }
 
+    /// Whether the last two moves were passes.
+    pub fn both_passed(&self) -> bool {
+        self.passes_in_a_row >= 2
+    }
+
+    /// Whether both players have passed, or `max_moves` have been made.
     pub fn is_over(&self, max_moves: u32) -> bool {
-        self.passes_in_a_row >= 2 || self.moves >= max_moves
+        self.both_passed() || self.moves >= max_moves
+    }
+
+    /// Places a black stone that counts as no move.
+    pub fn place_handicap(&mut self, point: Point) -> Result<(), IllegalMove> {
+        self.board.play(Colour::Black, point)?;
+        self.show(Colour::Black, point, 1);
+        Ok(())
     }
 
     /// Shows `genome` the game as `colour` sees it, and gives the point it names, if on the board.
@@ -179,6 +195,7 @@ impl Game {
         Ok(())
     }
 
+    /// Makes a move that places no stone.
     #[inline]
     pub fn pass(&mut self, colour: Colour) {
         self.board.pass();

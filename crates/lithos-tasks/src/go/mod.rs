@@ -11,6 +11,7 @@ mod policy;
 mod replay;
 mod report;
 mod sample;
+mod settled;
 mod setup;
 mod survey;
 

@@ -37,6 +37,7 @@ impl Point {
 pub struct Points(pub(super) [u64; WORDS]);
 
 impl Points {
+    /// The empty set.
     pub const NONE: Self = Self([0; WORDS]);
 
     /// The points of a rectangle.
@@ -69,32 +70,38 @@ impl Points {
         [rows, columns]
     }
 
+    /// The set of one point.
     #[inline]
     pub fn only(Point(bit): Point) -> Self {
         Self(array::from_fn(|word| u64::from(word == usize::from(bit / 64)) << (bit % 64)))
     }
 
+    /// Whether the point is in the set.
     #[inline]
     pub fn contains(&self, Point(bit): Point) -> bool {
         self.0[usize::from(bit / 64)] >> (bit % 64) & 1 == 1
     }
 
+    /// Whether there is no point.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    /// How many points there are.
     #[inline]
     pub fn len(self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    /// The leftmost point of the top row.
     #[inline]
     pub fn first(self) -> Option<Point> {
         let word = self.0.iter().position(|&word| word != 0)?;
         Some(Point(word as u16 * 64 + self.0[word].trailing_zeros() as u16))
     }
 
+    /// The points, in order.
     #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = Point> {
         std::iter::from_fn(move || {
@@ -110,6 +117,7 @@ impl Points {
         }
     }
 
+    /// Adds a point.
     #[inline]
     pub fn insert(&mut self, Point(bit): Point) {
         self.0[usize::from(bit / 64)] |= 1 << (bit % 64);

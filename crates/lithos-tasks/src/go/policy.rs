@@ -12,6 +12,7 @@ use lithos_machine::random::derive;
 /// Games of Go between two genomes that score moves. Seat 0 is Black.
 #[derive(Debug, Clone, Copy)]
 pub struct GoPolicy {
+    /// The board.
     pub side: Side,
     /// The longest game, passes counted.
     pub max_moves: u32,
@@ -84,6 +85,7 @@ pub struct Chooser {
 const SLOTS: usize = 1024;
 
 impl Chooser {
+    /// A chooser for this board, which remembers no score yet.
     pub fn new(side: Side) -> Self {
         let scores = Box::new([[Default::default(); SLOTS]; 2]);
         Self { survey: Survey::new(side), game_key: 0, scores }

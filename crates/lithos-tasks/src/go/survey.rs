@@ -9,7 +9,9 @@ use super::{Board, Colour, Game, Point, Points, Side};
 pub struct Features {
     /// Liberties of the chain that the new stone would be part of.
     pub liberties: u8,
+    /// Points next to it that hold enemy stones.
     pub enemy_neighbours: u8,
+    /// Points next to it that hold own stones.
     pub own_neighbours: u8,
     /// Steps along the lines to the opponent's last move, up to [`Features::FAR`].
     pub last_move_distance: u8,
@@ -24,6 +26,7 @@ pub struct Features {
 }
 
 impl Features {
+    /// The length of the input that they make.
     pub const WORDS: usize = 8;
 
     /// The distance of anything further, and of a pass.
@@ -73,6 +76,7 @@ struct View {
 }
 
 impl Survey {
+    /// A survey of an empty board.
     pub fn new(side: Side) -> Self {
         let view = |_| View {
             features: [Features::default(); POINTS],

@@ -1,18 +1,9 @@
 //! Stands in for MPI in a build without it, where there is never a world to join.
 
-use crate::failure::Failure;
-
 pub enum World {}
 
 impl World {
-    pub fn join() -> Result<Option<Self>, Failure> {
-        let is_many = |name| std::env::var_os(name).is_some_and(|size| size != "1");
-        if is_many("OMPI_COMM_WORLD_SIZE") || is_many("PMI_SIZE") {
-            return Err("this program was built without MPI, so its ranks cannot share a run. Install Open MPI \
-                 and libclang (on Debian: openmpi-bin libopenmpi-dev libclang-dev), then build it with \
-                 `cargo install --locked --path . --features mpi`"
-                .into());
-        }
+    pub fn join() -> Result<Option<Self>, crate::failure::Failure> {
         Ok(None)
     }
 

@@ -7,7 +7,7 @@
 #[cfg_attr(not(feature = "mpi"), path = "absent.rs")]
 mod transport;
 
-use std::path::Path;
+pub mod launch;
 
 use lithos_evolve::Settings;
 use lithos_evolve::evaluate::{Evaluator, Interruption, Round, Tally, Threads};
@@ -17,6 +17,7 @@ use lithos_machine::engine::{Engine, EngineKind};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::args::Args;
 use crate::failure::Failure;
 use transport::World;
 
@@ -31,9 +32,19 @@ enum Order {
 pub struct Cluster(World);
 
 impl Cluster {
-    /// Joins the other ranks, if this process is one of several. Keep it on the calling thread.
-    pub fn join(_: &Path) -> Result<Option<Self>, Failure> {
-        Ok(World::join()?.map(Self))
+    /// Joins the other ranks, if this process is one of several that were all given the same folder and
+    /// seeds. Keep it on the calling thread.
+    pub fn join(args: &Args) -> Result<Option<Self>, Failure> {
+        launch::check(args)?;
+        let Some(world) = World::join()? else { return Ok(None) };
+        let seeds = args.seeds.as_ref().map(|seeds| &seeds.0);
+        let run = encode(&(args.dir.to_string_lossy(), args.seed, seeds));
+        let mut all_agree = true;
+        match world.rank() {
+            0 => (1..world.size()).for_each(|rank| all_agree &= world.receive_from(rank) == run),
+            _ => world.send_to_leader(&run),
+        }
+        Ok(decode::<bool>(&world.broadcast(encode(&all_agree))).then(|| Self(world)))
     }
 
     pub fn is_leader(&self) -> bool {

@@ -20,9 +20,11 @@ pub enum Seat<'a> {
 /// The conditions of a match. With no other program in it, they fix every game.
 #[derive(Debug, Clone, Copy)]
 pub struct Match {
+    /// The board.
     pub side: Side,
     /// The longest game, passes counted.
     pub max_moves: u32,
+    /// Fixes the luck of every game.
     pub seed: u64,
 }
 
@@ -96,9 +98,13 @@ impl Match {
 /// One player's results.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Scorecard {
+    /// Games won, by forfeit too.
     pub wins: u64,
+    /// Those of them in which it was Black.
     pub wins_as_black: u64,
+    /// Games that it gave up.
     pub resignations: u64,
+    /// Games that it lost by failing.
     pub forfeits: u64,
 }
 

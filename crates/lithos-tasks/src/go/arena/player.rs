@@ -36,8 +36,10 @@ pub enum BuiltIn {
 }
 
 impl BuiltIn {
+    /// The weaker first.
     pub const ALL: [Self; 2] = [Self::Random, Self::MostLiberties];
 
+    /// What users call it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
@@ -70,6 +72,7 @@ impl<'e> Player<'e> {
         Self { mind: Mind::Genome { style, runner, index }, chooser: None }
     }
 
+    /// A fixed opponent.
     pub fn built_in(kind: BuiltIn) -> Self {
         Self { mind: Mind::BuiltIn(kind), chooser: None }
     }

@@ -5,26 +5,34 @@ use std::cmp::Ordering;
 use super::gtp::Fault;
 use crate::go::{Colour, Point, Side};
 
+/// The moves of a game, and how it ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Record {
+    /// The board.
     pub side: Side,
     /// Black's first, then in turn. `None` is a pass.
     pub moves: Vec<Option<Point>>,
     /// The points of Black and of White in the last position.
     pub score: [i64; 2],
+    /// Why it stopped.
     pub ending: Ending,
 }
 
+/// Why a game stopped.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ending {
+    /// Both players passed.
     TwoPasses,
+    /// It reached the limit on moves.
     MaxMoves,
+    /// This player gave up.
     Resigned(Colour),
     /// An engine lost the game by failing.
     Forfeited(Colour, Fault),
 }
 
 impl Record {
+    /// Nobody, for a tie.
     pub fn winner(&self) -> Option<Colour> {
         match (&self.ending, self.score[0].cmp(&self.score[1])) {
             (Ending::Resigned(loser) | Ending::Forfeited(loser, _), _) => Some(loser.other()),

@@ -3,6 +3,8 @@
 use super::{Ending, Record};
 use crate::go::{Colour, Point};
 
+/// None of the rule sets that `RU` can name has these rules, so they go in a comment.
+const RULES: &str = "Area scoring with every stone alive, simple ko, no suicide.";
 const MOVES_A_LINE: usize = 12;
 
 /// `names` are Black's and White's.
@@ -10,7 +12,8 @@ pub fn to_sgf(record: &Record, names: [&str; 2]) -> String {
     let [black, white] = names.map(escape);
     let (side, result, version) = (record.side.get(), record.result(), env!("CARGO_PKG_VERSION"));
     let mut sgf = format!(
-        "(;FF[4]GM[1]CA[UTF-8]AP[lithos:{version}]SZ[{side}]KM[0]RU[Chinese]\n\
+        "(;FF[4]GM[1]CA[UTF-8]AP[lithos:{version}]SZ[{side}]KM[0]\n\
+         C[{RULES}]\n\
          PB[{black}]PW[{white}]RE[{result}]"
     );
     match &record.ending {

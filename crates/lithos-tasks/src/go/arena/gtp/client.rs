@@ -16,6 +16,7 @@ const GENMOVE_CLEANUP: &str = "kgs-genmove_cleanup";
 const TIME_TO_QUIT: Duration = Duration::from_secs(1);
 
 /// What an engine did wrong. Each message goes on from the engine's name.
+#[expect(missing_docs, reason = "the messages say it")]
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("could not be started: {0}")]
@@ -32,9 +33,11 @@ pub enum Fault {
     Illegal { vertex: String, reason: String },
 }
 
+/// What an engine does when it is asked for a move.
 pub enum Reply {
     /// A legal move, or `None` to pass.
     Move(Option<Point>),
+    /// It gives up the game.
     Resign,
 }
 
@@ -61,6 +64,7 @@ impl Client {
         Ok(client)
     }
 
+    /// Has the engine clear its board, and starts it afresh if it had failed.
     pub fn new_game(&mut self) -> Result<(), Fault> {
         self.ask(&format!("boardsize {}", self.side.get()))?;
         self.ask("clear_board")?;

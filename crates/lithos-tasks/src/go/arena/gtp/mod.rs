@@ -1,6 +1,7 @@
 //! The Go Text Protocol, version 2, from both ends.
 
 mod client;
+mod handicap;
 mod server;
 mod syntax;
 

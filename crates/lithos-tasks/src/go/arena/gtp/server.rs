@@ -3,13 +3,16 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
 
+use lithos_machine::random::derive;
+
+use super::handicap::{fixed_points, most_stones};
 use super::syntax::{
     BadVertex, column_letter, parse_colour, parse_int, parse_vertex, read_line, vertex_text,
 };
-use crate::go::arena::{Player, score_text};
+use crate::go::arena::{BuiltIn, Player, score_text};
 use crate::go::{Colour, Game, Point, Side};
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 21] = [
     "protocol_version",
     "name",
     "version",
@@ -19,6 +22,11 @@ const COMMANDS: [&str; 16] = [
     "boardsize",
     "clear_board",
     "komi",
+    "fixed_handicap",
+    "place_free_handicap",
+    "set_free_handicap",
+    "time_settings",
+    "time_left",
     "play",
     "genmove",
     "undo",
@@ -32,10 +40,14 @@ const MAX_UNDO: usize = 10_000;
 
 const SYNTAX_ERROR: &str = "syntax error";
 const ILLEGAL_MOVE: &str = "illegal move";
+const NOT_EMPTY: &str = "board not empty";
+const BAD_COUNT: &str = "invalid number of stones";
+const BAD_VERTICES: &str = "bad vertex list";
 
 /// The text of a success or of a failure.
 type Answer = Result<String, &'static str>;
 
+/// A player, and the game that a controller is leading it through.
 pub struct Server<'e> {
     player: Player<'e>,
     /// The key of the game, which changes with each new board so that games can differ.
@@ -82,6 +94,7 @@ impl<'e> Server<'e> {
 
     fn answer(&mut self, words: &[&str]) -> Answer {
         let colour = |word| parse_colour(word).ok_or(SYNTAX_ERROR);
+        let number = |word| parse_int(word).map(|number| number as usize).ok_or(SYNTAX_ERROR);
         match *words {
             ["protocol_version"] => return Ok("2".into()),
             ["name"] => return Ok("Lithos".into()),
@@ -90,6 +103,9 @@ impl<'e> Server<'e> {
             ["list_commands"] => return Ok(COMMANDS.join("\n")),
             ["showboard"] => return Ok(picture(&self.game)),
             ["captures", who] => return Ok(self.game.captures(colour(who)?).to_string()),
+            ["final_score"] if !self.game.board().is_settled(self.game.both_passed()) => {
+                return Err("cannot score");
+            }
             ["final_score"] => {
                 let [black, white] = self.game.board().score();
                 return Ok(score_text((black - white) as f32 - self.komi));
@@ -107,13 +123,29 @@ impl<'e> Server<'e> {
             ["play", who, vertex] => self.make(colour(who)?, self.vertex(vertex)?)?,
             ["undo"] => self.game = self.earlier.pop_back().ok_or("cannot undo")?,
             ["boardsize", size] => {
-                let side = Side::new(parse_int(size).ok_or(SYNTAX_ERROR)? as usize);
+                let side = Side::new(number(size)?);
                 self.clear(side.filter(|&side| self.player.fits(side)).ok_or("unacceptable size")?);
             }
             ["clear_board"] => self.clear(self.side()),
             ["komi", points] => {
                 let komi = points.parse().ok().filter(|komi: &f32| komi.is_finite());
                 self.komi = komi.ok_or(SYNTAX_ERROR)?;
+            }
+            ["fixed_handicap", count] => {
+                return self.place_handicap(number(count)?, most_stones(self.side()));
+            }
+            ["place_free_handicap", count] => {
+                return self.place_handicap(number(count)?, self.side().points().len() - 1);
+            }
+            ["set_free_handicap", ref vertices @ ..] if !vertices.is_empty() => {
+                self.set_handicap(vertices)?
+            }
+            // A genome takes no thought for the clock, and moves within its Max Time.
+            ["time_settings", main, period, stones] => {
+                [main, period, stones].into_iter().try_for_each(|word| number(word).map(drop))?
+            }
+            ["time_left", who, seconds, stones] => {
+                _ = (colour(who)?, number(seconds)?, number(stones)?)
             }
             ["quit"] => {}
             [name, ..] if COMMANDS.contains(&name) => return Err(SYNTAX_ERROR),
@@ -140,6 +172,46 @@ impl<'e> Server<'e> {
             self.earlier.pop_front();
         }
         self.earlier.push_back(before);
+        Ok(())
+    }
+
+    /// The game for a handicap to be placed in. The stones start it, so they cannot be taken back.
+    fn blank_game(&self) -> Result<Game, &'static str> {
+        let is_empty = self.game.board().empty() == self.side().points();
+        is_empty.then(|| Game::new(self.side())).ok_or(NOT_EMPTY)
+    }
+
+    /// Places stones on the fixed points as far as those go, and then at random. The protocol lets it
+    /// stop short, as it does when only its own eyes are left.
+    fn place_handicap(&mut self, count: usize, most: usize) -> Answer {
+        let (mut game, side) = (self.blank_game()?, self.side());
+        if !(2..=most).contains(&count) {
+            return Err(BAD_COUNT);
+        }
+        let mut fixed = fixed_points(side, count.min(most_stones(side))).into_iter();
+        let (mut random, mut names) = (Player::built_in(BuiltIn::Random), Vec::new());
+        for stone in 0..count {
+            let key = derive(self.key, stone as u64);
+            let next = fixed.next().or_else(|| random.choose(&mut game, Colour::Black, key));
+            let Some(point) = next else { break };
+            game.place_handicap(point).expect("the point is empty, and so is another");
+            names.push(vertex_text(Some(point), side));
+        }
+        (self.game, self.earlier) = (game, VecDeque::new());
+        Ok(names.join(" "))
+    }
+
+    fn set_handicap(&mut self, vertices: &[&str]) -> Result<(), &'static str> {
+        let mut game = self.blank_game()?;
+        for vertex in vertices {
+            let point = match parse_vertex(vertex, self.side()) {
+                Ok(Some(point)) if vertices.len() >= 2 => point,
+                Err(BadVertex::Syntax) => return Err(SYNTAX_ERROR),
+                _ => return Err(BAD_VERTICES),
+            };
+            game.place_handicap(point).map_err(|_| BAD_VERTICES)?;
+        }
+        (self.game, self.earlier) = (game, VecDeque::new());
         Ok(())
     }
 
