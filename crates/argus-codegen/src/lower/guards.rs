@@ -32,6 +32,11 @@ impl Lowering<'_, '_> {
                 this.stop_if(is_full, Exit::DepthLimit, span);
             });
         }
+        self.take_step(span);
+    }
+
+    /// Takes one step, or stops the run if none is left.
+    pub(super) fn take_step(&mut self, span: Span) {
         if self.settings.guards {
             self.noting("take a step", |this| {
                 let fuel = this.add(FUEL, -1);

@@ -205,17 +205,20 @@ impl<'p> Lowering<'_, 'p> {
         let entered_in = self.program.graph().starts_cycle[self.scope.procedure]
             .then(|| self.noting("the state on entry", Self::fingerprint));
 
-        self.body(part.unwrap_or(slice::from_ref(&procedure.body)));
+        self.body(part.unwrap_or(slice::from_ref(&procedure.body)), Known::default());
         self.locate(heading);
         self.store_registers();
         self.return_status("returned", 0);
         self.finish_exits(entered_in);
     }
 
-    /// Lowers statements after which control goes elsewhere, so that nothing may be left pending.
-    fn body(&mut self, statements: &'p [Statement]) {
+    /// Lowers the inside of a function, a branch or a loop. `known` must hold on every way in.
+    /// Control then goes elsewhere, so nothing is left pending, and nothing stays known.
+    fn body(&mut self, statements: &'p [Statement], known: Known) {
+        self.known = known;
         self.sequence(statements);
         self.finish_turn();
+        self.known = Known::default();
     }
 
     fn statement(&mut self, statement: &'p Statement) {
@@ -234,7 +237,7 @@ impl<'p> Lowering<'_, 'p> {
                 self.require(Exit::Assertion, span, |this, yes, no| {
                     this.condition(condition, yes, no)
                 });
-                self.assume(self.known, condition, true);
+                self.known = self.learn(self.known, condition, true);
             }
             StatementKind::If(condition, then, otherwise) => {
                 self.if_else(statement, condition, then, otherwise.as_deref());
@@ -256,13 +259,11 @@ impl<'p> Lowering<'_, 'p> {
         self.condition(condition, yes, no.map_or(done, |(block, ..)| block));
         for (block, arm, answer) in [(yes, then, true)].into_iter().chain(no) {
             self.enter(block);
-            self.assume(known, condition, answer);
-            self.body(slice::from_ref(arm));
+            self.body(slice::from_ref(arm), self.learn(known, condition, answer));
             self.locate(statement.line);
             self.jump(done);
         }
         self.enter(done);
-        self.known = Known::default();
     }
 
     fn while_loop(&mut self, statement: &Statement, condition: &Condition, body: &'p Statement) {
@@ -282,9 +283,8 @@ impl<'p> Lowering<'_, 'p> {
         if let Some(watch) = watch {
             self.guard_round(watch, statement.span);
         }
-        self.assume(Known::default(), condition, true);
         self.scope.loop_depth += 1;
-        self.body(slice::from_ref(body));
+        self.body(slice::from_ref(body), self.learn(Known::default(), condition, true));
         self.scope.loop_depth -= 1;
 
         self.locate(statement.line);
@@ -297,7 +297,7 @@ impl<'p> Lowering<'_, 'p> {
         }
         self.builder.seal_block(round);
         self.enter(done);
-        self.assume(Known::default(), condition, false);
+        self.known = self.learn(Known::default(), condition, false);
     }
 
     /// Ends the block with branches to `yes` and `no`; `&&` and `||` skip what they need not ask.
@@ -320,9 +320,11 @@ impl<'p> Lowering<'_, 'p> {
         }
     }
 
-    fn assume(&mut self, before: Known, condition: &Condition, answer: bool) {
-        if self.settings.includes(Optimisation::KnownTests) {
-            self.known = before.given(condition, answer);
+    /// What is known once a condition has given an answer.
+    fn learn(&self, before: Known, condition: &Condition, answer: bool) -> Known {
+        match self.settings.includes(Optimisation::KnownTests) {
+            true => before.given(condition, answer),
+            false => before,
         }
     }
 }

@@ -3,8 +3,8 @@
 use argus_runtime::compiled::{DOOR_SHUT, Exit, HELD, Y_SHIFT};
 use argus_runtime::{Command, Test};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I16, I32, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
+use cranelift_codegen::ir::types::{I16, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::machine::{
     ACTIONS, BONE, BY_X, BY_Y, CELL, CONSTANT, HEADING, OBSTACLES, SIGHT, SIGHTS, STRIDE, STRIDES,
@@ -71,7 +71,8 @@ impl Lowering<'_, '_> {
             let table = self.load(table, CONSTANT);
             let row = self.builder.ins().ishl_imm_u(coordinate, 2);
             let index = self.builder.ins().iadd(row, heading);
-            self.entry(table, index, I32)
+            let address = self.element(table, index, size_of::<u32>());
+            self.builder.ins().uload32(TABLE_ENTRY, address, 0)
         });
         let sight = self.builder.ins().iadd(from_x, from_y);
         self.set(SIGHT, sight);
@@ -135,14 +136,8 @@ impl Lowering<'_, '_> {
 
     fn sight(&mut self) -> Value {
         let (sights, index) = (self.load(SIGHTS, CONSTANT), self.get(SIGHT));
-        self.entry(sights, index, I16)
-    }
-
-    /// An entry of a table, as a word.
-    fn entry(&mut self, table: Value, index: Value, kind: Type) -> Value {
-        let address = self.element(table, index, kind.bytes() as usize);
-        let entry = self.builder.ins().load(kind, TABLE_ENTRY, address, 0);
-        self.builder.ins().uextend(I64, entry)
+        let address = self.element(sights, index, size_of::<u16>());
+        self.builder.ins().uload16(I64, TABLE_ENTRY, address, 0)
     }
 
     fn element(&mut self, array: Value, index: Value, size: usize) -> Value {
