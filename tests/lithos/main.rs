@@ -5,7 +5,6 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod durability;
-mod engines;
 mod evolve;
 mod export;
 mod format_1;

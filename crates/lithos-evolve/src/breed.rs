@@ -1,7 +1,7 @@
 //! Makes new genomes: at random, by mutation and by crossover.
 
 use lithos_machine::random::derive;
-use lithos_machine::{Genome, Opcode};
+use lithos_machine::{Gene, Genome, Opcode};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
@@ -53,12 +53,12 @@ pub(super) fn next_population(
     (0..ranking.len()).into_par_iter().with_min_len(128).map(fill).collect()
 }
 
-fn any_opcode(random: &mut impl Rng) -> Opcode {
-    Opcode::ALL[random.random_range(0..Opcode::ALL.len())]
+fn any_opcode(random: &mut impl Rng) -> Gene {
+    Opcode::CLASSIC[random.random_range(0..Opcode::CLASSIC.len())].into()
 }
 
 /// Inserts, replaces or deletes one instruction, equally likely among those that the length allows.
-fn mutate(parent: &[Opcode], max_size: usize, random: &mut impl Rng) -> Genome {
+fn mutate(parent: &[Gene], max_size: usize, random: &mut impl Rng) -> Genome {
     // How many instructions each kind removes and adds.
     let kinds: &[(usize, usize)] = match parent.len() {
         0 => &[(0, 1)],
@@ -71,7 +71,7 @@ fn mutate(parent: &[Opcode], max_size: usize, random: &mut impl Rng) -> Genome {
 }
 
 /// Joins a head of `first` to a tail of `second`.
-fn cross(first: &[Opcode], second: &[Opcode], max_size: usize, random: &mut impl Rng) -> Genome {
+fn cross(first: &[Gene], second: &[Gene], max_size: usize, random: &mut impl Rng) -> Genome {
     let head = &first[..random.random_range(0..=first.len())];
     let tail = &second[random.random_range(0..=second.len())..];
     let mut child = [head, tail].concat();
@@ -89,7 +89,7 @@ mod tests {
     fn mutation_is_even_among_the_kinds_that_the_length_allows() {
         let random = &mut generator(1, 0);
         for (length, expected) in [(0, [0, 0, 3000]), (2, [1000; 3]), (3, [1500, 1500, 0])] {
-            let (parent, mut counts) = (vec![Opcode::Dup; length], [0_u32; 3]);
+            let (parent, mut counts) = (vec![Opcode::Dup.into(); length], [0_u32; 3]);
             (0..3000).for_each(|_| counts[mutate(&parent, 3, random).len() + 1 - length] += 1);
             let near =
                 counts.iter().zip(expected).all(|(count, even)| count.abs_diff(even) <= even / 10);
@@ -100,7 +100,10 @@ mod tests {
     #[test]
     fn crossover_cuts_anywhere_and_truncates() {
         let random = &mut generator(1, 0);
-        let child = |_| cross(&[Opcode::Inc], &[Opcode::Add, Opcode::Sub], 2, random).to_string();
+        let child = |_| {
+            cross(&[Opcode::Inc.into()], &[Opcode::Add, Opcode::Sub].map(Gene::from), 2, random)
+                .to_string()
+        };
         let children: BTreeSet<_> = (0..200).map(child).collect();
         assert!(children.iter().eq(["-", "ADD SUB", "INC", "INC ADD", "INC SUB", "SUB"]));
     }

@@ -204,7 +204,7 @@ fn diversity(population: &[Genome]) -> usize {
     let mut seen = [[false; Opcode::ALL.len()]; Opcode::ALL.len()];
     for (&first, &last) in population.iter().filter_map(|genome| genome.first().zip(genome.last()))
     {
-        seen[first as usize][last as usize] = true;
+        seen[first.opcode() as usize][last.opcode() as usize] = true;
     }
     seen.as_flattened().iter().filter(|&&seen| seen).count()
 }

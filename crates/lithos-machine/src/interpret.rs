@@ -3,174 +3,183 @@
 use std::fmt;
 use std::hint::{cold_path, select_unpredictable};
 
-pub use super::cell::Cell;
-use super::random::derive;
-use super::{Instruction, Limits, Opcode, Program};
+use crate::arithmetic::{apply, match_arithmetic};
+use crate::random::derive;
+use crate::{Input, Instruction, Limits, MAX_NESTING, Opcode, Program, VARIABLES};
 
-/// All of the machine's state but its memory.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How many words at the top of the stack an `END` leaves there.
+pub(crate) const KEPT_WORDS: usize = 3;
+
+/// The state that every instruction uses.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Registers {
+    /// The index of the next instruction.
     pub pc: usize,
+    /// The address of the top of the stack.
     pub sp: usize,
+    /// How many instructions have run.
     pub steps: u32,
     /// How many times `RANDOM` ran.
     pub draws: u32,
-    /// No `STORE` wrote above this address, so a large memory need not be cleared in full.
-    pub highest_store: u32,
-    /// The least `RET` address that was past the end. A genome this long would have gone there.
-    pub overshoot: u32,
+}
+
+/// The state that only structured instructions use. Compiled code knows its layout.
+#[derive(Debug, Clone, Default)]
+#[repr(C)]
+pub(crate) struct Locals {
+    pub variables: [i32; VARIABLES],
+    /// For each depth of nesting, how many turns its loop has finished.
+    pub turns: [i32; MAX_NESTING + 1],
+    /// How many it is to make, if it is a `TIMES` or an `EACH`.
+    pub counts: [i32; MAX_NESTING + 1],
 }
 
 /// What a task reads when a run ends: the top two words of the stack.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Output<C = i32> {
-    pub top: C,
-    pub second: C,
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Output {
+    /// The top word.
+    pub top: i32,
+    /// The one beneath it.
+    pub second: i32,
 }
 
 /// The whole state at the end of a run, which every engine must reproduce.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct Halt {
+    /// The top word of the stack.
     pub top: i32,
+    /// The one beneath it.
     pub second: i32,
+    /// The address of the top word.
     pub sp: usize,
+    /// How many instructions ran.
     pub steps: u32,
+    /// Whether Max Time ended the run.
     pub timed_out: bool,
+    /// How many times `RANDOM` ran.
     pub draws: u32,
+    /// What `GET` would give.
+    pub variables: [i32; VARIABLES],
+    /// Every word.
     pub memory: Vec<i32>,
+}
+
+impl Halt {
+    /// The top of the stack and then the variables, unless the run timed out.
+    pub fn answers(&self) -> Option<impl Iterator<Item = i32> + use<>> {
+        (!self.timed_out).then_some([self.top].into_iter().chain(self.variables))
+    }
 }
 
 impl fmt::Display for Halt {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { top, second, sp, steps, draws, .. } = self;
+        let Self { top, second, sp, steps, draws, variables, .. } = self;
         let ending = if self.timed_out { "timed out" } else { "halted" };
         write!(
             formatter,
             "{ending}: top {top}, second {second}, sp {sp}, steps {steps}, draws {draws}"
-        )
+        )?;
+        let mut set = variables.iter().enumerate().filter(|&(_, &word)| word != 0);
+        set.try_for_each(|(number, word)| write!(formatter, ", variable {number} is {word}"))
     }
 }
 
 /// A run in progress.
-///
-/// With wider cells it is a run in each lane. They share the registers, so they all go the way of
-/// one leader, and only those that would have gone that way alone come out right.
-pub struct Machine<'a, C = i32> {
+pub struct Machine<'a> {
+    /// Where it has got to.
     pub registers: Registers,
-    pub memory: &'a mut [C],
+    /// The input's words, and the stack.
+    pub memory: &'a mut [i32],
+    pub(crate) locals: &'a mut Locals,
+    pub(crate) input: Input<'a>,
     /// Fixes the bits that `RANDOM` gives.
-    pub key: u64,
-    pub(super) leader: usize,
-    /// Not 0 in each lane that would have gone another way than the leader.
-    pub(super) strayed: C,
+    pub(crate) key: u64,
 }
 
-/// Runs `program` on `input`, which must fit in memory.
-pub fn run(program: &Program, limits: Limits, input: &[i32], key: u64) -> Halt {
+/// Runs `program` on `input`, whose words must fit in memory.
+pub fn run<'a>(program: &Program, limits: Limits, input: impl Into<Input<'a>>, key: u64) -> Halt {
     run_observed(program, limits, input, key, |_, _| {})
 }
 
 /// As [`run`], and after each step shows `observer` the index that ran and the state that it left.
-pub fn run_observed(
+pub fn run_observed<'a>(
     program: &Program,
     limits: Limits,
-    input: &[i32],
+    input: impl Into<Input<'a>>,
     key: u64,
     mut observer: impl FnMut(usize, &Machine),
 ) -> Halt {
-    let mut memory = initial_memory(limits, input);
-    let mut machine = Machine::new(&mut memory, key);
-    machine.run_while(program, limits.time(), |index, machine| {
-        observer(index, machine);
-        true
-    });
+    let input = input.into();
+    let (memory, locals) = (&mut initial_memory(limits, input), &mut Locals::default());
+    let mut machine = Machine::new(memory, locals, input, key);
+    while let Some(instruction) = machine.next(program, limits.time()) {
+        let index = machine.registers.pc;
+        machine.step(instruction.opcode, instruction, program.len());
+        observer(index, &machine);
+    }
     machine.halt(program)
 }
 
-/// The input, and zeros above it.
-pub fn initial_memory(limits: Limits, input: &[i32]) -> Vec<i32> {
+/// The input's words, and zeros above them.
+pub(crate) fn initial_memory(limits: Limits, input: Input) -> Vec<i32> {
     let mut memory = vec![0; limits.memory()];
-    memory[..input.len()].copy_from_slice(input);
+    memory[..input.words().len()].copy_from_slice(input.words());
     memory
 }
 
-impl<'a, C: Cell> Machine<'a, C> {
-    #[inline]
-    pub fn new(memory: &'a mut [C], key: u64) -> Self {
-        let registers =
-            Registers { pc: 0, sp: 0, steps: 0, draws: 0, highest_store: 0, overshoot: u32::MAX };
-        Self { registers, memory, key, leader: 0, strayed: C::all(0) }
+impl<'a> Machine<'a> {
+    /// The start of a run, given its initial memory and clear locals.
+    #[inline(always)]
+    pub(crate) fn new(
+        memory: &'a mut [i32],
+        locals: &'a mut Locals,
+        input: Input<'a>,
+        key: u64,
+    ) -> Self {
+        Self { registers: Registers::default(), memory, locals, input, key }
     }
 
-    /// Steps until the run ends or `go_on`, given the index that just ran, says to stop.
+    /// The instruction to run next, unless the run has ended.
     #[inline(always)]
-    pub fn run_while(
-        &mut self,
-        program: &[Instruction],
-        max_time: u32,
-        mut go_on: impl FnMut(usize, &Machine<C>) -> bool,
-    ) {
-        // A local copy lets the optimiser keep the registers out of memory.
-        let mut machine = Machine { memory: &mut *self.memory, ..*self };
-        while machine.registers.steps < max_time {
-            let index = machine.registers.pc;
-            let Some(&instruction) = program.get(index) else { break };
-            machine.step(instruction, program.len());
-            if !go_on(index, &machine) {
-                break;
-            }
-        }
-        (self.registers, self.strayed) = (machine.registers, machine.strayed);
+    pub(crate) fn next(&self, program: &[Instruction], max_time: u32) -> Option<Instruction> {
+        program.get(self.registers.pc).copied().filter(|_| self.registers.steps < max_time)
     }
 
-    /// Runs the instruction at `pc` of a program of this length.
+    /// Runs the instruction at `pc` of a program of this length. Its opcode comes apart from it, so
+    /// that a caller who knows it gets only that opcode's code.
     #[inline(always)]
-    pub(super) fn step(&mut self, Instruction { opcode, target }: Instruction, length: usize) {
-        let truth = |holds: bool| -i32::from(holds);
+    pub(crate) fn step(&mut self, opcode: Opcode, instruction: Instruction, length: usize) {
+        let Instruction { target, operand, counter, .. } = instruction;
         self.registers.pc += 1;
         self.registers.steps += 1;
-        match opcode {
-            Opcode::Const0 => self.push(C::all(0)),
-            Opcode::Const1 => self.push(C::all(1)),
+        match_arithmetic!(opcode, {
+            OPCODE => {
+                let y = if OPCODE.pops() == 2 { self.pop() } else { 0 };
+                self.memory[self.registers.sp] = apply(OPCODE, self.top(), y);
+            },
+            Opcode::Const0 => self.push(0),
+            Opcode::Const1 => self.push(1),
             Opcode::Random => {
-                let draw = u64::from(self.registers.draws);
+                self.push(random_bit(self.key, self.registers.draws));
                 self.registers.draws += 1;
-                self.push(C::all((derive(self.key, draw / 64) >> (draw % 64) & 1) as i32));
             }
-            Opcode::Inc => self.unary(|x| x.wrapping_add(1)),
-            Opcode::Dec => self.unary(|x| x.wrapping_sub(1)),
-            Opcode::Not => self.unary(|x| !x),
-            Opcode::Add => self.binary(i32::wrapping_add),
-            Opcode::Sub => self.binary(i32::wrapping_sub),
-            Opcode::Mul => self.binary(i32::wrapping_mul),
-            Opcode::Div => self.binary(|x, y| x.checked_div(y).unwrap_or(x)),
-            Opcode::Eq => self.binary(|x, y| truth(x == y)),
-            Opcode::Ne => self.binary(|x, y| truth(x != y)),
-            Opcode::Lt => self.binary(|x, y| truth(x < y)),
-            Opcode::Gt => self.binary(|x, y| truth(x > y)),
-            Opcode::Le => self.binary(|x, y| truth(x <= y)),
-            Opcode::Ge => self.binary(|x, y| truth(x >= y)),
-            Opcode::And => self.binary(|x, y| x & y),
-            Opcode::Or => self.binary(|x, y| x | y),
             Opcode::Label0 | Opcode::Label1 => {}
             Opcode::Jmp => self.registers.pc = target as usize,
-            Opcode::Jt => self.jump_if(|x| x != 0, target),
-            Opcode::Jf => self.jump_if(|x| x == 0, target),
+            Opcode::Jt | Opcode::Jf | Opcode::If => {
+                let is_true = self.pop() != 0;
+                self.jump_if(is_true == (opcode == Opcode::Jt), target);
+            }
             Opcode::Call => {
-                self.push(C::all(self.registers.pc as i32));
+                self.push(self.registers.pc as i32);
                 self.registers.pc = target as usize;
             }
             Opcode::Ret => {
-                let cell = self.pop();
-                let address =
-                    address(self.follow(cell, |word| (word as u32).min(length as u32 + 1)));
+                let address = address(self.pop());
                 if address <= length {
                     self.registers.pc = address;
-                } else {
-                    self.registers.overshoot = self.registers.overshoot.min(address as u32);
                 }
             }
-            Opcode::Dup => self.push(self.memory[self.registers.sp]),
+            Opcode::Dup => self.push(self.top()),
             Opcode::Swap => {
                 let (y, x) = (self.pop(), self.pop());
                 self.push(y);
@@ -179,110 +188,160 @@ impl<'a, C: Cell> Machine<'a, C> {
             Opcode::Pop => _ = self.pop(),
             Opcode::Load => {
                 // Whether the address is inside is often a coin toss, so this avoids a branch.
-                let (sp, words) = (self.registers.sp, self.memory.len());
-                let is_inside = |word| address(word) < words;
-                let cell = self.pop();
-                for lane in 0..C::LANES {
-                    let word = cell.get(lane);
-                    let source = select_unpredictable(is_inside(word), address(word), sp);
-                    let loaded = self.memory[source].get(lane);
-                    self.memory[sp].set(lane, loaded);
-                }
-                let pushes = is_inside(self.follow(cell, |word| is_inside(word).into()));
-                self.registers.sp = select_unpredictable(pushes, sp, self.registers.sp);
+                let (sp, address) = (self.registers.sp, address(self.pop()));
+                let is_inside = address < self.memory.len();
+                self.memory[sp] = self.memory[select_unpredictable(is_inside, address, sp)];
+                self.registers.sp = select_unpredictable(is_inside, sp, self.registers.sp);
             }
             Opcode::Store => {
-                let (values, addresses) = (self.pop(), self.pop());
-                for lane in 0..C::LANES {
-                    let address = address(addresses.get(lane));
-                    if let Some(cell) = self.memory.get_mut(address) {
-                        cell.set(lane, values.get(lane));
-                        self.registers.highest_store =
-                            self.registers.highest_store.max(address as u32);
-                    }
+                let (value, address) = (self.pop(), address(self.pop()));
+                if let Some(word) = self.memory.get_mut(address) {
+                    *word = value;
                 }
             }
+
+            Opcode::Integer | Opcode::Float => self.push(operand),
+            Opcode::In => self.push(self.input.word(operand)),
+            Opcode::Get => self.push(self.locals.variables[operand as usize]),
+            Opcode::Set => self.locals.variables[operand as usize] = self.pop(),
+            Opcode::Over => self.push(self.output().second),
+            Opcode::Select => {
+                let (condition, y, x) = (self.pop(), self.pop(), self.pop());
+                self.push(if condition != 0 { y } else { x });
+            }
+            Opcode::While => {
+                self.locals.turns[usize::from(counter)] = 0;
+                self.jump_if(self.top() == 0, target);
+            }
+            Opcode::Times => {
+                let count = self.pop();
+                self.start_counting(instruction, count);
+            }
+            Opcode::Each => self.start_counting(instruction, self.input.list(operand).len() as i32),
+            Opcode::End => self.end_block(instruction),
+            Opcode::Index => self.push(self.locals.turns[usize::from(counter)]),
+            Opcode::Item => self.push_item(operand, self.locals.turns[usize::from(counter)]),
+            Opcode::At => {
+                let index = self.pop();
+                self.push_item(operand, index);
+            }
+            Opcode::Has => {
+                let wanted = self.pop();
+                self.push(-i32::from(self.input.list(operand).contains(&wanted)));
+            }
+            Opcode::ReturnIf | Opcode::ReturnUnless => {
+                let (value, is_true) = (self.pop(), self.pop() != 0);
+                if is_true == (opcode == Opcode::ReturnIf) {
+                    self.push(value);
+                    self.registers.pc = length;
+                }
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn start_counting(&mut self, Instruction { target, counter, .. }: Instruction, count: i32) {
+        self.locals.turns[usize::from(counter)] = 0;
+        self.locals.counts[usize::from(counter)] = count;
+        self.jump_if(count <= 0, target);
+    }
+
+    /// Puts the stack back at the depth where the block's body began, by dropping words from beneath
+    /// the top three or adding zeros there. So each instruction always meets the same depth, and a
+    /// genome can be written with variables in place of a stack. Then a loop may turn again.
+    #[inline(always)]
+    fn end_block(&mut self, end: Instruction) {
+        let Instruction { target, operand: growth, counter, opener, .. } = end;
+        if growth != 0 {
+            let kept = [(); KEPT_WORDS].map(|()| self.pop());
+            (0..growth).for_each(|_| _ = self.pop());
+            (growth..0).for_each(|_| self.push(0));
+            kept.into_iter().rev().for_each(|word| self.push(word));
+        }
+        if matches!(opener, Opcode::While | Opcode::Times | Opcode::Each) {
+            let counter = usize::from(counter);
+            self.locals.turns[counter] += 1;
+            let has_turns_left = self.locals.turns[counter] < self.locals.counts[counter];
+            let repeats = if opener == Opcode::While { self.top() != 0 } else { has_turns_left };
+            self.jump_if(repeats, target);
         }
     }
 
     #[inline(always)]
-    fn jump_if(&mut self, test: impl Fn(i32) -> bool, target: u32) {
+    fn push_item(&mut self, list: i32, index: i32) {
+        self.push(self.input.list(list).get(address(index)).copied().unwrap_or(0));
+    }
+
+    #[inline(always)]
+    fn jump_if(&mut self, jumps: bool, target: u32) {
         // Most evolved branches have no destination. Saying so keeps `pc` from waiting on the data.
-        let has_destination = target as usize != self.registers.pc;
-        let (cell, jumps) = (self.pop(), |word| test(word) & has_destination);
-        if jumps(self.follow(cell, |word| jumps(word).into())) {
+        if jumps & (target as usize != self.registers.pc) {
             cold_path();
             self.registers.pc = target as usize;
         }
     }
 
-    /// The leader's word of `cell`, which decides among the ways that `way` numbers.
     #[inline(always)]
-    fn follow(&mut self, cell: C, way: impl Fn(i32) -> u32) -> i32 {
-        let word = cell.get(self.leader);
-        let strays = |lane| (way(cell.get(lane)) ^ way(word)) as i32;
-        self.strayed = C::from_fn(|lane| self.strayed.get(lane) | strays(lane));
-        word
-    }
-
-    #[inline(always)]
-    fn push(&mut self, value: C) {
-        if self.registers.sp == 0 {
-            cold_path();
-            self.registers.sp = self.memory.len();
-        }
-        self.registers.sp -= 1;
+    fn push(&mut self, value: i32) {
+        self.registers.sp = below(self.registers.sp, self.memory.len());
         self.memory[self.registers.sp] = value;
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> C {
-        let value = self.memory[self.registers.sp];
-        self.registers.sp = self.above(self.registers.sp);
+    fn pop(&mut self) -> i32 {
+        let value = self.top();
+        self.registers.sp = above(self.registers.sp, self.memory.len());
         value
     }
 
     #[inline(always)]
-    fn unary(&mut self, operation: impl Fn(i32) -> i32) {
-        let top = &mut self.memory[self.registers.sp];
-        *top = C::from_fn(|lane| operation(top.get(lane)));
+    pub(crate) fn top(&self) -> i32 {
+        self.memory[self.registers.sp]
     }
 
+    /// The top two words of the stack.
     #[inline(always)]
-    fn binary(&mut self, operation: impl Fn(i32, i32) -> i32) {
-        let y = self.pop();
-        let top = &mut self.memory[self.registers.sp];
-        *top = C::from_fn(|lane| operation(top.get(lane), y.get(lane)));
+    pub fn output(&self) -> Output {
+        Output { top: self.top(), second: self.memory[above(self.registers.sp, self.memory.len())] }
     }
 
-    #[inline(always)]
-    fn above(&self, address: usize) -> usize {
-        if address + 1 < self.memory.len() {
-            return address + 1;
-        }
-        cold_path();
-        0
+    /// The state of a run of `program` that has ended.
+    pub(crate) fn halt(&self, program: &Program) -> Halt {
+        let Registers { pc, sp, steps, draws } = self.registers;
+        let (Output { top, second }, variables) = (self.output(), self.locals.variables);
+        let (timed_out, memory) = (pc < program.len(), self.memory.to_vec());
+        Halt { top, second, sp, steps, timed_out, draws, variables, memory }
     }
+}
 
-    #[inline]
-    pub fn output(&self) -> Output<C> {
-        let sp = self.registers.sp;
-        Output { top: self.memory[sp], second: self.memory[self.above(sp)] }
-    }
+/// What `RANDOM` gives on draw number `draw` of the run with this key.
+#[inline(always)]
+pub(crate) fn random_bit(key: u64, draw: u32) -> i32 {
+    (derive(key, (draw / 64).into()) >> (draw % 64) & 1) as i32
 }
 
 /// A negative word comes out above every limit on memory and length.
 #[inline(always)]
-fn address(word: i32) -> usize {
+pub(crate) fn address(word: i32) -> usize {
     word as u32 as usize
 }
 
-impl Machine<'_> {
-    /// The state of a run of `program` that has ended.
-    pub fn halt(&self, program: &Program) -> Halt {
-        let Registers { pc, sp, steps, draws, .. } = self.registers;
-        let Output { top, second } = self.output();
-        let (timed_out, memory) = (pc < program.len(), self.memory.to_vec());
-        Halt { top, second, sp, steps, timed_out, draws, memory }
+/// Where a pop moves `sp`, in a memory of this many words.
+#[inline(always)]
+pub(crate) fn above(sp: usize, words: usize) -> usize {
+    if sp + 1 < words {
+        return sp + 1;
     }
+    cold_path();
+    0
+}
+
+/// Where a push moves `sp`.
+#[inline(always)]
+pub(crate) fn below(sp: usize, words: usize) -> usize {
+    if sp > 0 {
+        return sp - 1;
+    }
+    cold_path();
+    words - 1
 }

@@ -1,12 +1,15 @@
 //! The Lithos stack machine: genomes, the interpreter that defines them, and faster ways to run them.
-#![allow(missing_docs, unsafe_code)]
 
+mod arithmetic;
 pub mod bits;
-mod cell;
 pub mod compile;
 pub mod difftest;
+mod elementary;
 pub mod engine;
+pub mod flow;
+mod footprint;
 mod genome;
+mod input;
 pub mod interpret;
 mod limits;
 pub mod listing;
@@ -15,7 +18,9 @@ mod opcode;
 mod program;
 pub mod random;
 
-pub use genome::Genome;
+pub use arithmetic::{float_word, word_float};
+pub use genome::{Gene, Genome, VARIABLES};
+pub use input::Input;
 pub use limits::{Limits, LimitsError};
 pub use opcode::Opcode;
-pub use program::{Instruction, Program};
+pub use program::{Instruction, MAX_NESTING, Program};

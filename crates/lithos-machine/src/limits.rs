@@ -10,6 +10,7 @@ pub struct Limits {
     time: u32,
 }
 
+/// A limit that is out of range.
 #[derive(Debug, thiserror::Error)]
 #[error("{name} is {value}, but must be from {} to {}", allowed.start(), allowed.end())]
 pub struct LimitsError {
@@ -24,6 +25,7 @@ impl Limits {
     /// Instructions in one run.
     pub const TIME: RangeInclusive<u64> = 1..=1_000_000_000;
 
+    /// Checks both.
     pub fn new(memory: u64, time: u64) -> Result<Self, LimitsError> {
         let check = |name, value, allowed: RangeInclusive<u64>| match allowed.contains(&value) {
             true => Ok(value as u32),
@@ -35,10 +37,12 @@ impl Limits {
         })
     }
 
+    /// Max Memory, in words.
     pub fn memory(self) -> usize {
         self.memory as usize
     }
 
+    /// Max Time, in steps.
     pub fn time(self) -> u32 {
         self.time
     }

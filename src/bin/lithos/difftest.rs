@@ -60,6 +60,7 @@ pub fn main(args: Args) -> Result<(), Failure> {
         fast_forwarded_steps,
         remembered_runs,
         lockstep_runs,
+        vector_runs,
         ..
     } = outcome.map_err(failure)?;
     writeln!(out, "{cases} cases, no difference")?;
@@ -67,11 +68,13 @@ pub fn main(args: Args) -> Result<(), Failure> {
         out,
         "{compilations} compilations, {compiled_steps} steps in compiled code, \
          {fast_forwarded_steps} steps fast-forwarded, {remembered_runs} runs remembered, \
-         {lockstep_runs} runs in lockstep"
+         {lockstep_runs} runs in lockstep, {vector_runs} in vector lanes"
     )?;
     Ok(())
 }
 
 fn failure(difference: Difference) -> Failure {
-    Failure::Failed(format!("{difference}\nTo see it again:\n  {}", difference.command()))
+    // Numbers and mnemonics hold no quote that could end the argument.
+    let json = serde_json::to_string(&difference.batch).expect("plain data");
+    Failure::Failed(format!("{difference}\nTo see it again:\n  lithos difftest --replay '{json}'"))
 }

@@ -82,8 +82,14 @@ fn lithos_branches_go_to_labelled_instructions_and_tables_are_data() {
         let mut counts = [0; 2];
         for genome in evolved.lines().chain([arithmetic]) {
             let program = Program::link(&genome.parse::<Genome>().unwrap());
-            let listing =
-                dump(&program, Limits::default(), &[7, 3], 0, Stage::Assembly, Some(target));
+            let listing = dump(
+                &program,
+                Limits::default(),
+                (&[7, 3]).into(),
+                0,
+                Stage::Assembly,
+                Some(target),
+            );
             let [branches, entries] = check(&listing.unwrap());
             counts = [counts[0] + branches, counts[1] + entries];
         }

@@ -123,7 +123,7 @@ impl<'a> Session<'a> {
                         return Err(Failure::Failed(failed.to_string()));
                     }
                     Err(Interruption::Disagreement(run)) => {
-                        return Err(reproduction(&run, &folder, &params));
+                        return Err(reproduction(&run, &folder));
                     }
                 };
                 recorder.lock().unwrap().record(&generation, evolution.state())?;
@@ -167,7 +167,7 @@ fn is_unread() -> bool {
 }
 
 /// Writes the genome to the run's folder, and gives the command that repeats its run.
-fn reproduction(run: &Disagreement, folder: &RunFolder, params: &Params) -> Failure {
+fn reproduction(run: &Disagreement, folder: &RunFolder) -> Failure {
     let (path, unwritten) = match folder.keep("disagreement.lithos", format!("{}\n", run.genome)) {
         Ok(path) => (path, String::new()),
         Err(error) => {
@@ -175,14 +175,18 @@ fn reproduction(run: &Disagreement, folder: &RunFolder, params: &Params) -> Fail
         }
     };
     let path = path.to_string_lossy();
-    let input = run.input.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
+    let argument = |(number, word): (usize, &i32)| match run.lists.get(number) {
+        Some(items) if !items.is_empty() => format!("{items:?}"),
+        _ => word.to_string(),
+    };
+    let input = run.input.iter().enumerate().map(argument).collect::<Vec<_>>().join(",");
     Failure::Failed(format!(
-        "{run}\nCompare this with --engine interp:\n  lithos run {} --key {} --input={input} \
+        "{run}\nCompare this with --engine interp:\n  lithos run {} --key {} --input='{input}' \
          --max-memory {} --max-time {} --engine jit{unwritten}",
         shlex::try_quote(&path).unwrap_or_default(),
         run.key,
-        params.max_memory,
-        params.max_time,
+        run.limits.memory(),
+        run.limits.time(),
     ))
 }
 
@@ -196,11 +200,16 @@ mod tests {
     fn a_disagreement_fails_with_a_command_that_repeats_the_run() {
         let dir = tempfile::Builder::new().prefix("a run").tempdir().unwrap();
         let genome = "RANDOM ADD".parse().unwrap();
-        let run =
-            Disagreement { genome, input: vec![-1, 2], key: 9, got: [5, 2], expected: [0, 2] };
-        let Failure::Failed(message) =
-            reproduction(&run, &RunFolder::new(dir.path()), &Params::default())
-        else {
+        let run = Disagreement {
+            genome,
+            limits: Default::default(),
+            input: vec![-1, 2],
+            lists: vec![vec![], vec![4, 5]],
+            key: 9,
+            got: vec![5, 2],
+            expected: vec![0, 2],
+        };
+        let Failure::Failed(message) = reproduction(&run, &RunFolder::new(dir.path())) else {
             panic!("a disagreement must exit with 1");
         };
         let words = shlex::split(message.lines().last().unwrap()).unwrap();
@@ -208,7 +217,7 @@ mod tests {
         assert_eq!(fs::read_to_string(&words[2]).unwrap(), "RANDOM ADD\n");
         assert_eq!(
             words[3..].join(" "),
-            "--key 9 --input=-1,2 --max-memory 1000 --max-time 10000 --engine jit"
+            "--key 9 --input=-1,[4, 5] --max-memory 1000 --max-time 10000 --engine jit"
         );
     }
 }

@@ -87,7 +87,7 @@ fn count_steps(task: &dyn Task, engine: &Engine, outcome: &Outcome) -> (String, 
             (format!("on {} cases", count.min(COUNTED_CASES)), count.min(COUNTED_CASES))
         }
     };
-    let (mut runner, mut counts) = (engine.runner(), vec![0; outcome.champion.len()]);
+    let (mut runner, mut counts) = (engine.runner(), vec![0; engine.program(0).len()]);
     for case in 0..cases {
         let key = if case == 0 { outcome.key } else { derive(outcome.key, case as u64) };
         let mut trial = Trial::new(&mut runner, [0, 1], key);

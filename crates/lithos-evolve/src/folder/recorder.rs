@@ -105,7 +105,10 @@ impl Recorder {
 fn champion_line(Generation { outcome, population, .. }: &Generation) -> String {
     let mut opcode_counts = vec![0; Opcode::ALL.len()];
     for genome in population {
-        genome.iter().for_each(|&opcode| opcode_counts[opcode as usize] += 1);
+        genome.iter().for_each(|gene| opcode_counts[gene.opcode() as usize] += 1);
+    }
+    if opcode_counts[Opcode::CLASSIC.len()..].iter().all(|&count| count == 0) {
+        opcode_counts.truncate(Opcode::CLASSIC.len());
     }
     let (generation, genome) = (outcome.row.generation, outcome.champion.clone());
     let line = serde_json::to_string(&LoggedChampion { generation, genome, opcode_counts });

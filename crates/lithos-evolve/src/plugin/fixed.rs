@@ -60,7 +60,11 @@ pub(super) fn fingerprint(task: &dyn Task) -> u32 {
                 let mut trial = Trial::new(&mut runner, seats, derive(0, number as u64));
                 trial.case = if task.format() == Format::Game { 0 } else { number };
                 let points = trial.observed(|trial| task.play(trial), &mut |_, input, _, _| {
-                    input.iter().for_each(|&word| add(word.into()))
+                    input
+                        .words()
+                        .iter()
+                        .chain(input.lists().iter().flatten())
+                        .for_each(|&word| add(word.into()))
                 });
                 points.into_iter().for_each(&mut add);
             }

@@ -42,7 +42,7 @@ impl<T: Task + ?Sized> Trials<'_, T> {
         let mut course = FxHasher::default();
         let points = Trial::new(runner, seats, key)
             .observed(|trial| self.task.play(trial), &mut |seat, input, _, _| {
-                (seat, input).hash(&mut course)
+                (seat, input.words(), input.lists()).hash(&mut course)
             });
         points.hash(&mut course);
         course.finish()

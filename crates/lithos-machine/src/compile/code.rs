@@ -93,9 +93,11 @@ impl Code {
         frame.pc = registers.pc as u32;
         frame.sp = registers.sp as u64;
         frame.fuel = (until - registers.steps).into();
-        frame.highest_store = registers.highest_store;
-        frame.overshoot = registers.overshoot;
-        frame.extent = frame.extent.max(self.shape.usual_extent as u32);
+        frame.footprint.extent = frame.footprint.extent.max(self.shape.usual_extent as u32);
+        if self.shape.is_structured {
+            frame.locals = machine.locals;
+            frame.describe(machine.input);
+        }
         let is_short_of_bits =
             |frame: &Frame, draws| frame.draws_at_end < draws + LONGEST_TRACE as u32;
         loop {
@@ -113,7 +115,8 @@ impl Code {
             }
             // SAFETY: the code lives as long as `self`. It was compiled for a memory of this size
             // and checks every access to it, given that `sp` starts inside. It reads `entries` and
-            // `frame.bits` only after comparing the index with their lengths, and never traps.
+            // `frame.bits` only after comparing the index with their lengths, and so too this run's
+            // inputs and lists. Its indices into the locals are in range, and it never traps.
             unsafe { (self.entry)(frame, machine.memory.as_mut_ptr(), self.entries.as_ptr()) };
             if !self.shape.draws {
                 break;
@@ -123,13 +126,12 @@ impl Code {
                 break;
             }
         }
-        registers.overshoot = frame.overshoot;
+
         registers.pc = frame.pc as usize;
         registers.sp = frame.sp as usize;
         registers.steps = until - frame.fuel as u32;
-        registers.highest_store = match self.shape.stores && !self.shape.tracks_stores() {
-            true => self.shape.memory as u32 - 1,
-            false => frame.highest_store,
-        };
+        if self.shape.stores && !self.shape.tracks_stores() {
+            frame.footprint.highest_store = self.shape.memory as u32 - 1;
+        }
     }
 }

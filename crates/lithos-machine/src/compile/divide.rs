@@ -1,4 +1,4 @@
-//! `DIV`. Dividing is slow enough to set the pace of a whole loop, and evolved divisors are mostly
+//! `DIV` and `MOD`. Dividing is slow enough to set the pace of a whole loop, and evolved divisors are mostly
 //! small, so those multiply by a reciprocal.
 
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -56,4 +56,16 @@ pub fn divide(builder: &mut FunctionBuilder, frame: Value, x: Value, y: Value) -
 
     builder.switch_to_block(done);
     builder.ins().ireduce(I32, quotient)
+}
+
+/// The remainder, moved by one divisor if its sign is not the divisor's. A divisor of 0 leaves x.
+pub fn modulo(builder: &mut FunctionBuilder, frame: Value, x: Value, y: Value) -> Value {
+    let quotient = divide(builder, frame, x, y);
+    let multiple = builder.ins().imul(quotient, y);
+    let rest = builder.ins().isub(x, multiple);
+    let signs = builder.ins().bxor(rest, y);
+    let signs_differ = builder.ins().sshr_imm_u(signs, 31);
+    let correction = builder.ins().band(signs_differ, y);
+    let moved = builder.ins().iadd(rest, correction);
+    builder.ins().select(rest, moved, rest)
 }

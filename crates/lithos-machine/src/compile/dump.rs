@@ -9,9 +9,10 @@ use native::listing::{assemble, optimise};
 use native::{NativeError, OptLevel, host_isa, object_isa};
 
 use super::lower::lower;
-use super::{Plan, Shape, Tally, plan};
-use crate::interpret::{Machine, initial_memory};
-use crate::{Limits, Program};
+use super::{Plan, Profiler, Shape, plan};
+use crate::footprint::Footprint;
+use crate::interpret::{Locals, Machine, initial_memory};
+use crate::{Input, Limits, Program};
 
 /// How far the code has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,14 +30,16 @@ pub enum Stage {
 pub fn dump(
     program: &Program,
     limits: Limits,
-    input: &[i32],
+    input: Input,
     key: u64,
     stage: Stage,
     target: Option<&str>,
 ) -> Result<String, NativeError> {
-    let mut memory = initial_memory(limits, input);
-    let tally = Tally::of_run(&Machine::new(&mut memory, key), program, limits.time());
-    let plan = plan(program, &tally.profile(), f32::MIN_POSITIVE);
+    let (memory, locals) = (&mut initial_memory(limits, input), &mut Locals::default());
+    let mut machine = Machine::new(memory, locals, input, key);
+    let profiler =
+        Profiler::of_run(&mut machine, &mut Footprint::default(), program, limits.time());
+    let plan = plan(program, &profiler.profile(), f32::MIN_POSITIVE);
     let level = if stage == Stage::OptimisedClif { OptLevel::Optimised } else { OptLevel::Plain };
     let isa = if target.is_some() { object_isa(target, level)? } else { host_isa(level)? };
     let function = lower(program, &plan, &Shape::of(program, &plan, limits), &*isa);
@@ -67,8 +70,9 @@ fn heading(plan: &Plan) -> String {
         "; fn(frame, memory, entries), with these traces. The interpreter runs the rest.\n",
     );
     for trace in plan.values() {
-        let legs: Vec<_> = trace.legs.iter().map(|leg| format!("{:?}", leg.indices)).collect();
-        text += &format!(";   {}\n", legs.join(", "));
+        let segments: Vec<_> =
+            trace.segments.iter().map(|segment| format!("{:?}", segment.indices)).collect();
+        text += &format!(";   {}\n", segments.join(", "));
     }
     text
 }
@@ -85,7 +89,7 @@ impl Marks<'_> {
             return Ok(());
         }
         match self.program.get(source.bits() as usize) {
-            Some(instruction) => writeln!(out, "; {} {}", source.bits(), instruction.opcode),
+            Some(instruction) => writeln!(out, "; {} {}", source.bits(), instruction.gene()),
             None => writeln!(out, "; from no instruction of the genome"),
         }
     }

@@ -3,6 +3,9 @@
 use std::mem::offset_of;
 
 use super::divide::{RECIPROCALS, Reciprocals};
+use crate::Input;
+use crate::footprint::Footprint;
+use crate::interpret::Locals;
 use crate::random::derive;
 
 /// Room for this many random bits.
@@ -19,17 +22,34 @@ pub struct Frame {
     pub(super) fuel: u64,
     /// The index in `bits` of the next draw.
     pub(super) next_bit: u64,
-    pub(super) highest_store: u32,
+    pub footprint: Footprint,
     /// Where a `STORE` outside memory writes, so that it needs no branch.
     nowhere: u32,
-    pub(super) overshoot: u32,
-    /// No instruction at this index or above has run. The end of the genome counts as one.
-    pub extent: u32,
+    /// What an item outside a list reads, so that it needs no branch.
+    zero: u32,
+    pub(super) locals: *mut Locals,
+    /// The start of `input_entries`, and how many there are before the empty one at the end.
+    inputs: *const InputEntry,
+    input_count: u64,
     /// The number of the draw that would come after the end of `bits`.
     pub(super) draws_at_end: u32,
     /// Coming draws, a byte each, so that `RANDOM` is one load. They are filled in at the end.
     bits: [u8; BITS],
     reciprocals: Reciprocals,
+    /// Empty until code that needs them runs.
+    input_entries: Vec<InputEntry>,
+}
+
+// SAFETY: the pointers are followed only inside `Code::run`, which sets them first.
+#[expect(unsafe_code)]
+unsafe impl Send for Frame {}
+
+/// An input's word and its list.
+#[repr(C)]
+pub(super) struct InputEntry {
+    pub word: i32,
+    pub length: u32,
+    pub items: *const i32,
 }
 
 /// Where each field is, for compiled code.
@@ -41,10 +61,14 @@ pub(super) mod field {
     pub const SP: i32 = offset_of!(Frame, sp) as i32;
     pub const FUEL: i32 = offset_of!(Frame, fuel) as i32;
     pub const NEXT_BIT: i32 = offset_of!(Frame, next_bit) as i32;
-    pub const HIGHEST_STORE: i32 = offset_of!(Frame, highest_store) as i32;
+    pub const HIGHEST_STORE: i32 = offset_of!(Frame, footprint.highest_store) as i32;
     pub const NOWHERE: i32 = offset_of!(Frame, nowhere) as i32;
-    pub const EXTENT: i32 = offset_of!(Frame, extent) as i32;
-    pub const OVERSHOOT: i32 = offset_of!(Frame, overshoot) as i32;
+    pub const EXTENT: i32 = offset_of!(Frame, footprint.extent) as i32;
+    pub const OVERSHOOT: i32 = offset_of!(Frame, footprint.overshoot) as i32;
+    pub const ZERO: i32 = offset_of!(Frame, zero) as i32;
+    pub const LOCALS: i32 = offset_of!(Frame, locals) as i32;
+    pub const INPUTS: i32 = offset_of!(Frame, inputs) as i32;
+    pub const INPUT_COUNT: i32 = offset_of!(Frame, input_count) as i32;
     pub const BITS: i32 = offset_of!(Frame, bits) as i32;
     pub const RECIPROCALS: i32 = offset_of!(Frame, reciprocals) as i32;
 }
@@ -57,13 +81,16 @@ impl Default for Frame {
             sp: 0,
             fuel: 0,
             next_bit: 0,
-            highest_store: 0,
+            footprint: Footprint::default(),
             nowhere: 0,
-            overshoot: 0,
-            extent: 0,
+            zero: 0,
+            locals: std::ptr::null_mut(),
+            inputs: std::ptr::null(),
+            input_count: 0,
             draws_at_end: 0,
             bits: [0; BITS],
             reciprocals: RECIPROCALS,
+            input_entries: Vec::new(),
         }
     }
 }
@@ -71,14 +98,25 @@ impl Default for Frame {
 impl Frame {
     #[inline]
     pub fn start_run(&mut self) {
-        self.extent = 0;
+        self.footprint = Footprint::default();
+        self.input_entries.clear();
         self.draws_at_end = 0;
     }
 
-    /// Notes that the instruction at `index` ran.
-    #[inline]
-    pub fn reach(&mut self, index: usize) {
-        self.extent = self.extent.max(index as u32 + 1);
+    /// Lays out the run's input for structured instructions, unless that is done.
+    pub(super) fn describe(&mut self, input: Input) {
+        if self.input_entries.is_empty() {
+            let count = input.words().len().max(input.lists().len());
+            self.input_entries.extend((0..=count as i32).map(|number| {
+                let list = input.list(number);
+                InputEntry {
+                    word: input.word(number),
+                    length: list.len() as u32,
+                    items: list.as_ptr(),
+                }
+            }));
+            (self.inputs, self.input_count) = (self.input_entries.as_ptr(), count as u64);
+        }
     }
 
     /// Lays out the run's bits from draw `first` on: at least `wanted`, if there is room.

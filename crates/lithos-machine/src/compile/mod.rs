@@ -3,21 +3,24 @@
 //! Compiled code need not cover a program. Wherever it stops, the interpreter goes on from the
 //! same state, so a poor profile costs time and never changes a result.
 
+#[expect(unsafe_code, reason = "it calls compiled code")]
 mod code;
 mod divide;
 pub mod dump;
+mod floats;
 mod frame;
 mod lower;
 mod plan;
 mod profile;
 mod stack;
+mod structured;
 mod trace;
 mod word;
 
 pub(crate) use code::{Code, Entries};
 pub(crate) use frame::Frame;
 pub(crate) use plan::{LONGEST_TRACE, Plan, plan};
-pub(crate) use profile::{Profile, Tally, ends_leg};
+pub(crate) use profile::{Profile, Profiler, ends_segment};
 
 use super::{Limits, Opcode, Program};
 
@@ -31,20 +34,24 @@ struct Shape {
     draws: bool,
     /// Whether any trace has a `STORE`.
     stores: bool,
+    /// Whether any trace has a structured instruction.
+    is_structured: bool,
     /// The extent of the traces that nearly every run enters.
     usual_extent: usize,
 }
 
 impl Shape {
     fn of(program: &Program, plan: &Plan, limits: Limits) -> Self {
-        let legs = || plan.values().flat_map(|trace| &trace.legs);
-        let indices = || legs().flat_map(|leg| leg.indices.clone().chain(leg.coin_toss));
+        let segments = || plan.values().flat_map(|trace| &trace.segments);
+        let indices =
+            || segments().flat_map(|segment| segment.indices.clone().chain(segment.coin_toss));
         let has = |opcode| indices().any(|index| program[index].opcode == opcode);
         let usual = plan.values().filter(|trace| trace.rate >= USUAL_RATE);
         Self {
             memory: limits.memory(),
             draws: has(Opcode::Random),
             stores: has(Opcode::Store),
+            is_structured: indices().any(|index| !program[index].opcode.is_classic()),
             usual_extent: usual.map(plan::Trace::extent).max().unwrap_or(0),
         }
     }

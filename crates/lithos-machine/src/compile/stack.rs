@@ -59,6 +59,14 @@ impl Stack {
         *self.slots.entry(self.top).or_default().word.insert(word)
     }
 
+    /// The word beneath the top.
+    pub fn second(&mut self, builder: &mut FunctionBuilder) -> Word {
+        self.move_top(1);
+        let word = self.peek(builder);
+        self.move_top(-1);
+        word
+    }
+
     pub fn replace_top(&mut self, builder: &mut FunctionBuilder, mut word: Word) {
         if let Some(condition) = self.condition {
             let [new, old] = [word, self.peek(builder)].map(|word| word.value(builder));

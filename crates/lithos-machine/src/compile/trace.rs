@@ -1,25 +1,26 @@
 //! Lowers one trace.
 //!
 //! A trace first checks that it has fuel, random bits and room on the stack for its longest path.
-//! If not it declines, and the interpreter runs its first leg. So timeouts and wrapping are exact,
+//! If not it declines, and the interpreter runs its first segment. So timeouts and wrapping are exact,
 //! and the body needs no checks but those on `LOAD` and `STORE` addresses.
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, SourceLoc, Value};
 
 use super::frame::{BITS, field};
 use super::lower::{Lowering, State, TRUSTED};
-use super::plan::{PlannedLeg, Trace, Wrapping};
-use super::profile::Exit;
+use super::plan::{PlannedSegment, Trace, Wrapping};
+use super::profile::{Exit, is_conditional};
 use super::stack::{Stack, word_address};
 use super::word::Word;
+use crate::arithmetic::match_arithmetic;
 use crate::{Instruction, Opcode};
 
-struct TraceLowering<'l, 'a> {
-    function: &'l mut Lowering<'a>,
+pub(super) struct TraceLowering<'l, 'a> {
+    pub function: &'l mut Lowering<'a>,
     on_entry: State,
-    stack: Stack,
+    pub stack: Stack,
     steps: i64,
     draws: i64,
     /// Whether this is the copy that runs only where the stack wraps.
@@ -27,7 +28,7 @@ struct TraceLowering<'l, 'a> {
 }
 
 pub fn lower(function: &mut Lowering, head: Block, trace: &Trace) {
-    let start = *trace.legs[0].indices.start() as u32;
+    let start = *trace.segments[0].indices.start() as u32;
     let (on_entry, _) = function.parameters(head);
     let mut attempt = head;
     if trace.wrapping != Wrapping::Always {
@@ -57,10 +58,10 @@ fn lower_copy(
     let body = lowering.new_block();
     lowering.function.builder.switch_to_block(body);
     lowering.note_extent(trace.extent());
-    for (number, leg) in trace.legs.iter().enumerate() {
-        lowering.leg(leg, number + 1 == trace.legs.len());
+    for (number, segment) in trace.segments.iter().enumerate() {
+        lowering.segment(segment, number + 1 == trace.segments.len());
     }
-    lowering.function.builder.set_srcloc(SourceLoc::new(*trace.legs[0].indices.start() as u32));
+    lowering.function.builder.set_srcloc(SourceLoc::new(*trace.segments[0].indices.start() as u32));
     lowering.checks(head, body, wraps)
 }
 
@@ -110,21 +111,25 @@ impl TraceLowering<'_, '_> {
         }
     }
 
-    fn leg(&mut self, leg: &PlannedLeg, is_last: bool) {
-        let (start, end) = leg.indices.clone().into_inner();
+    fn segment(&mut self, segment: &PlannedSegment, is_last: bool) {
+        let (start, end) = segment.indices.clone().into_inner();
         (start..end).for_each(|index| self.plain(index));
-        let Instruction { opcode, target } = self.function.program[end];
+        let Instruction { opcode, target, .. } = self.function.program[end];
         match opcode {
-            Opcode::Ret => return self.ret(end, leg),
-            Opcode::Load => self.load(end, leg.guesses[0].out_of_range),
-            Opcode::Jt | Opcode::Jf if target as usize != end + 1 => {
-                self.conditional(end, leg.next)
+            Opcode::Ret => return self.ret(end, segment),
+            Opcode::Load => self.load(end, segment.guesses[0].out_of_range),
+            _ if opcode.returns() => {
+                let instruction = self.begin(end);
+                self.early_return(instruction);
+            }
+            _ if is_conditional(opcode) && target as usize != end + 1 => {
+                self.conditional(end, segment.next)
             }
             _ => self.plain(end),
         }
         if is_last {
             let state = self.saved_state();
-            self.function.go_to(state, leg.next);
+            self.function.go_to(state, segment.next);
         }
     }
 
@@ -136,9 +141,10 @@ impl TraceLowering<'_, '_> {
 
     /// An instruction that can go on in only one way.
     fn plain(&mut self, index: usize) {
-        let opcode = self.begin(index).opcode;
+        let instruction @ Instruction { opcode, .. } = self.begin(index);
         let (stack, builder) = (&mut self.stack, &mut self.function.builder);
-        match opcode {
+        match_arithmetic!(opcode, {
+            OPCODE => self.arithmetic(OPCODE),
             Opcode::Const0 => stack.push(builder, Word::constant(0)),
             Opcode::Const1 => stack.push(builder, Word::constant(1)),
             Opcode::Call => stack.push(builder, Word::constant(index as i32 + 1)),
@@ -150,15 +156,7 @@ impl TraceLowering<'_, '_> {
                 self.draws += 1;
                 stack.push(builder, bit.into());
             }
-            Opcode::Inc | Opcode::Dec | Opcode::Not => {
-                let x = stack.peek(builder);
-                let result = match opcode {
-                    Opcode::Inc => x.plus(1),
-                    Opcode::Dec => x.plus(-1),
-                    _ => x.not(builder),
-                };
-                stack.replace_top(builder, result);
-            }
+
             Opcode::Label0 | Opcode::Label1 | Opcode::Jmp => {}
             Opcode::Pop | Opcode::Jt | Opcode::Jf => stack.discard(builder),
             Opcode::Dup => {
@@ -171,13 +169,17 @@ impl TraceLowering<'_, '_> {
                 stack.push(builder, x);
             }
             Opcode::Store => self.store(),
-            Opcode::Ret | Opcode::Load => unreachable!("{opcode} ends a leg"),
-            _ => {
-                let (y, x) = (stack.pop(builder), stack.peek(builder));
-                let result = Word::combine(builder, self.function.frame, opcode, x, y);
-                stack.replace_top(builder, result);
-            }
-        }
+            Opcode::Ret | Opcode::Load => unreachable!("{opcode} ends a segment"),
+            _ => self.structured(instruction),
+        })
+    }
+
+    fn arithmetic(&mut self, opcode: Opcode) {
+        let (stack, builder) = (&mut self.stack, &mut self.function.builder);
+        let y = if opcode.pops() == 2 { stack.pop(builder) } else { stack.peek(builder) };
+        let x = stack.peek(builder);
+        let result = Word::combine(builder, self.function.frame, opcode, x, y);
+        stack.replace_top(builder, result);
     }
 
     fn store(&mut self) {
@@ -227,36 +229,36 @@ impl TraceLowering<'_, '_> {
     }
 
     fn conditional(&mut self, index: usize, likely: u32) {
-        let Instruction { opcode, target } = self.begin(index);
+        let instruction @ Instruction { opcode, target, .. } = self.begin(index);
+        let (x, jumps) = match opcode {
+            Opcode::Jt => (self.pop(), IntCC::NotEqual),
+            Opcode::Jf | Opcode::If => (self.pop(), IntCC::Equal),
+            _ => self.block_test(instruction),
+        };
         let builder = &mut self.function.builder;
-        let x = self.stack.pop(builder).value(builder);
         self.stack.save(builder);
         let leaves_by_jumping = likely != target;
-        let stays_on_zero = leaves_by_jumping == (opcode == Opcode::Jt);
-        let stays = builder.ins().icmp_imm_u(
-            if stays_on_zero { IntCC::Equal } else { IntCC::NotEqual },
-            x,
-            0,
-        );
+        let stays = if leaves_by_jumping { jumps.complement() } else { jumps };
+        let stays = builder.ins().icmp_imm_u(stays, x, 0);
         self.leave_unless(stays, |this| {
             let state = this.state();
             this.function.go_to(state, if leaves_by_jumping { target } else { index as u32 + 1 });
         });
     }
 
-    fn ret(&mut self, index: usize, leg: &PlannedLeg) {
+    fn ret(&mut self, index: usize, segment: &PlannedSegment) {
         self.begin(index);
         let builder = &mut self.function.builder;
         let address = self.stack.pop(builder).value(builder);
         let (state, next) = (self.saved_state(), index as u32 + 1);
-        if let Some(first) = leg.coin_toss {
+        if let Some(first) = segment.coin_toss {
             let builder = &mut self.function.builder;
             let past_first = builder.ins().iadd_imm_s(address, -(first as i64));
             let is_either = builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, past_first, 2);
             self.leave_unless(is_either, |this| this.function.return_to(state, address, next));
             return self.run_unless(past_first, first, state);
         }
-        for &Exit { to, out_of_range } in &leg.guesses {
+        for &Exit { to, out_of_range } in &segment.guesses {
             if out_of_range {
                 let length = self.function.length();
                 let is_past =
@@ -299,7 +301,7 @@ impl TraceLowering<'_, '_> {
     }
 
     /// Leaves the trace by `exit` unless `stays` holds. Memory must be saved.
-    fn leave_unless(&mut self, stays: Value, exit: impl FnOnce(&mut Self)) {
+    pub fn leave_unless(&mut self, stays: Value, exit: impl FnOnce(&mut Self)) {
         let (stay, leave) = (self.new_block(), self.new_block());
         let builder = &mut self.function.builder;
         // Cranelift lays out a branch's first destination straight after it.
@@ -331,7 +333,7 @@ impl TraceLowering<'_, '_> {
         self.state()
     }
 
-    fn state(&mut self) -> State {
+    pub fn state(&mut self) -> State {
         let builder = &mut self.function.builder;
         let mut advance =
             |value, by| if by == 0 { value } else { builder.ins().iadd_imm_s(value, by) };

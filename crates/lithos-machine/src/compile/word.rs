@@ -5,9 +5,10 @@ use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{InstBuilder, Value};
 use cranelift_frontend::FunctionBuilder;
 
-use super::divide::divide;
-use crate::interpret::Machine;
-use crate::{Instruction, Opcode};
+use super::divide::{divide, modulo};
+use super::floats;
+use crate::Opcode;
+use crate::arithmetic::apply;
 
 /// A run-time value, if any, plus a constant.
 ///
@@ -30,7 +31,7 @@ impl Word {
         Self { variable: None, constant }
     }
 
-    pub fn plus(self, amount: i32) -> Self {
+    fn plus(self, amount: i32) -> Self {
         Self { constant: self.constant.wrapping_add(amount), ..self }
     }
 
@@ -47,7 +48,7 @@ impl Word {
         self.variable.map_or(self, |_| self.value(builder).into())
     }
 
-    pub fn not(self, builder: &mut FunctionBuilder) -> Self {
+    fn not(self, builder: &mut FunctionBuilder) -> Self {
         // !(v + c) = !v - c
         match self.variable {
             None => Self::constant(!self.constant),
@@ -55,7 +56,7 @@ impl Word {
         }
     }
 
-    /// The result of an opcode that takes two words and leaves one.
+    /// The result of an arithmetic opcode. One that takes a single word is given it twice.
     pub fn combine(
         builder: &mut FunctionBuilder,
         frame: Value,
@@ -83,7 +84,11 @@ impl Word {
             Opcode::And => builder.ins().band(x, y),
             Opcode::Or => builder.ins().bor(x, y),
             Opcode::Div => divide(builder, frame, x, y),
-            _ => unreachable!("{opcode} is folded, or does not take two words"),
+            Opcode::Mod => modulo(builder, frame, x, y),
+            Opcode::Min => builder.ins().smin(x, y),
+            Opcode::Max => builder.ins().smax(x, y),
+            Opcode::Abs => builder.ins().iabs(x),
+            _ => floats::apply(builder, opcode, x, y),
         })
     }
 
@@ -91,6 +96,9 @@ impl Word {
     fn fold(builder: &mut FunctionBuilder, opcode: Opcode, x: Self, y: Self) -> Option<Self> {
         let known = |word: Self| word.variable.is_none().then_some(word.constant);
         Some(match (opcode, known(x), known(y)) {
+            (Opcode::Inc, ..) => x.plus(1),
+            (Opcode::Dec, ..) => x.plus(-1),
+            (Opcode::Not, ..) => x.not(builder),
             (Opcode::Add, ..) => Self {
                 variable: x
                     .variable
@@ -108,19 +116,11 @@ impl Word {
                 },
                 constant: x.constant.wrapping_sub(y.constant),
             },
-            (_, Some(x), Some(y)) => Self::constant(evaluate(opcode, x, y)),
+            (_, Some(x), Some(y)) => Self::constant(apply(opcode, x, y)),
             (Opcode::Mul, _, Some(1)) | (Opcode::Div, _, Some(0 | 1)) => x,
             (Opcode::And, _, Some(-1)) | (Opcode::Or, _, Some(0)) => x,
             (Opcode::Mul | Opcode::And, _, Some(0)) | (Opcode::Or, _, Some(-1)) => y,
             _ => return None,
         })
     }
-}
-
-/// Asks the interpreter what an opcode makes of two known words.
-fn evaluate(opcode: Opcode, x: i32, y: i32) -> i32 {
-    let mut memory = [y, x];
-    let mut machine = Machine::new(&mut memory, 0);
-    machine.run_while(&[Instruction { opcode, target: 1 }], 1, |_, _| true);
-    machine.output().top
 }

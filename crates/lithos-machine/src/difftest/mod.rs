@@ -13,16 +13,19 @@ pub use self::generate::{CASES_PER_BATCH, generate};
 use super::engine::{Engine, EngineKind, Inputs, Policy, Work};
 use super::interpret::{self, Halt, Output};
 use super::random::derive;
-use super::{Genome, Limits, Program};
+use super::{Genome, Input, Limits, Program};
 
 /// Related genomes, each to be run on each input by one engine. Each such run is a case.
 ///
 /// Code and results pass from run to run and from genome to genome, so a fault may need them all.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Batch {
+    /// The size of the machine.
     pub limits: Limits,
+    /// The genomes.
     #[serde(with = "as_mnemonics")]
     pub genomes: Vec<Genome>,
+    /// What each is run on.
     pub starts: Vec<Start>,
 }
 
@@ -33,11 +36,26 @@ impl Batch {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// All that fixes a run, but for the genome and the limits.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Start {
+    /// The input's words.
     pub input: Vec<i32>,
+    /// Its lists.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lists: Vec<Vec<i32>>,
+    /// Fixes the random bits.
     pub key: u64,
 }
+
+impl Start {
+    fn input(&self) -> Input<'_> {
+        Input::with_lists(&self.input, &self.lists)
+    }
+}
+
+/// How many of a genome's answers are compared.
+const ANSWERS: usize = 3;
 
 /// People read and edit a batch's genomes, so they are spelt out.
 mod as_mnemonics {
@@ -60,14 +78,19 @@ mod as_mnemonics {
 /// How a case ended: as a task sees it, and in full.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Ending {
+    /// What a single run gives.
     pub output: Output,
+    /// The whole state.
     pub halt: Halt,
     /// The output when all the batch's inputs are run together, with the key of the first.
     pub together: Output,
+    /// The first answers when they are run together with key 0, unless the run timed out.
+    pub answers: Option<Vec<i32>>,
 }
 
 /// An engine under test.
 pub trait Subject: Sync {
+    /// What a report calls it.
     fn name(&self) -> &str;
 
     /// The ending of each genome from each start, genome by genome, and the work that it took.
@@ -99,18 +122,27 @@ impl Subject for Configured {
     fn run(&self, batch: &Batch) -> (Vec<Ending>, Work) {
         let mut engine = Engine::with_policy(self.policy, batch.limits);
         let (mut endings, mut work) = (Vec::new(), Work::default());
-        let inputs = Inputs::new(&batch.starts.iter().map(|it| &it.input).collect::<Vec<_>>());
+        let inputs = Inputs::new(&batch.starts.iter().map(|it| &it.input).collect::<Vec<_>>())
+            .with_lists(batch.starts.iter().map(|it| it.lists.clone()).collect());
         // Two generations, so that the second inherits from the first.
         for generation in batch.genomes.chunks(batch.genomes.len().div_ceil(2).max(1)) {
             engine.load(generation);
             let mut runner = engine.runner();
             for index in 0..generation.len() {
-                let starts =
-                    batch.starts.iter().zip(runner.run_each(index, &inputs, batch.shared_key()));
-                endings.extend(starts.map(|(Start { input, key }, together)| Ending {
-                    output: runner.run(index, input.into(), *key),
-                    halt: runner.run_whole(index, input, *key),
+                let together = runner.run_each(index, &inputs, batch.shared_key());
+                let all = runner.answer_each(index, &inputs, ANSWERS);
+                let answers: Vec<_> = (0..inputs.count())
+                    .map(|row| {
+                        (all.timed_out()[row] == 0)
+                            .then(|| (0..ANSWERS).map(|it| all.column(it)[row]).collect())
+                    })
+                    .collect();
+                let starts = batch.starts.iter().zip(together).zip(answers);
+                endings.extend(starts.map(|((start, together), answers)| Ending {
+                    output: runner.run(index, start.input(), start.key),
+                    halt: runner.run_whole(index, start.input(), start.key),
                     together,
+                    answers,
                 }));
             }
             work += runner.work();
@@ -122,19 +154,12 @@ impl Subject for Configured {
 /// A batch in which a subject departs from the reference interpreter.
 #[derive(Debug)]
 pub struct Difference {
+    /// The name of the engine.
     pub subject: String,
+    /// The batch.
     pub batch: Batch,
     /// The case, and how it differs.
     pub detail: String,
-}
-
-impl Difference {
-    /// A shell command that tries the batch again.
-    pub fn command(&self) -> String {
-        // Numbers and mnemonics hold no quote that could end the argument.
-        let json = serde_json::to_string(&self.batch).expect("plain data");
-        format!("lithos difftest --replay '{json}'")
-    }
 }
 
 impl fmt::Display for Difference {
@@ -170,11 +195,12 @@ pub fn check(subjects: &[Box<dyn Subject>], batch: &Batch) -> Result<Work, Diffe
     for genome in &batch.genomes {
         let program = Program::link(genome);
         for start in &batch.starts {
-            let [halt, shared] = [start.key, batch.shared_key()]
-                .map(|key| interpret::run(&program, batch.limits, &start.input, key));
+            let [halt, shared, keyless] = [start.key, batch.shared_key(), 0]
+                .map(|key| interpret::run(&program, batch.limits, start.input(), key));
+            let answers = keyless.answers().map(|all| all.take(ANSWERS).collect());
             let [output, together] =
                 [&halt, &shared].map(|&Halt { top, second, .. }| Output { top, second });
-            expected.push((genome, start, Ending { output, halt, together }));
+            expected.push((genome, start, Ending { output, halt, together, answers }));
         }
     }
     let mut total = Work::default();
@@ -203,15 +229,15 @@ fn describe(
 ) -> String {
     let mut words = expected.halt.memory.iter().zip(&got.halt.memory);
     let address = words.position(|(expected, got)| expected != got);
-    let summary = |Ending { output, halt, together }: &Ending| {
+    let summary = |Ending { output, halt, together, answers }: &Ending| {
         let word =
             address.map(|at| format!(", memory[{at}] {}", halt.memory[at])).unwrap_or_default();
         let [output, together] = [output, together].map(|it| format!("{},{}", it.top, it.second));
-        format!("output {output}, among other inputs {together}; {halt}{word}")
+        format!("output {output}, among other inputs {together}, answers {answers:?}; {halt}{word}")
     };
     [
         format!("  genome:      {genome}"),
-        format!("  input:       {:?}, key {}", start.input, start.key),
+        format!("  input:       {:?}, lists {:?}, key {}", start.input, start.lists, start.key),
         format!("  limits:      memory {}, time {}", limits.memory(), limits.time()),
         format!("  interpreter: {}", summary(expected)),
         format!("  engine:      {}", summary(got)),

@@ -42,11 +42,18 @@ fn simplifications(batch: &Batch) -> impl Iterator<Item = Batch> {
         .chain(tighter.map(|limits| Batch { limits, ..batch.clone() }))
 }
 
-fn plainer_starts(Start { input, key }: &Start) -> impl Iterator<Item = Start> {
+fn plainer_starts(start @ Start { input, lists, key }: &Start) -> impl Iterator<Item = Start> {
     let nonzero = (0..input.len()).filter(|&address| input[address] != 0);
     let inputs = without_a_stretch(input).chain(nonzero.map(|address| replaced(input, address, 0)));
-    let keyless = (*key != 0).then(|| Start { input: input.clone(), key: 0 });
-    keyless.into_iter().chain(inputs.map(|input| Start { input, key: *key }))
+    let keyless = (*key != 0).then(|| Start { key: 0, ..start.clone() });
+    let shorter_lists = lists.iter().enumerate().flat_map(move |(number, list)| {
+        without_a_stretch(list)
+            .map(move |list| Start { lists: replaced(lists, number, list), ..start.clone() })
+    });
+    keyless
+        .into_iter()
+        .chain(inputs.map(|input| Start { input, ..start.clone() }))
+        .chain(shorter_lists)
 }
 
 /// `length`, its half, its quarter and so on down to 1.

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use crate::footprint::Footprint;
 use crate::interpret::{Machine, Output, Registers};
 use crate::{Opcode, Program};
 
@@ -17,11 +18,15 @@ const REACH: usize = 128;
 #[derive(Default)]
 pub struct Attempt {
     pub skipped_steps: u32,
-    pub highest_index: usize,
 }
 
-/// Interprets a run that has not ended for a while, and skips ahead if it is seen to repeat.
-pub fn fast_forward(machine: &mut Machine, program: &Program, max_time: u32) -> Attempt {
+/// Interprets a classic run that has not ended for a while, and skips ahead if it is seen to repeat.
+pub fn fast_forward(
+    machine: &mut Machine,
+    footprint: &mut Footprint,
+    program: &Program,
+    max_time: u32,
+) -> Attempt {
     let (start, words) = (machine.registers, machine.memory.len());
     let watched = start.sp.saturating_sub(REACH)..words.min(start.sp + REACH);
     let before = machine.memory[watched.clone()].to_vec();
@@ -70,8 +75,8 @@ pub fn fast_forward(machine: &mut Machine, program: &Program, max_time: u32) -> 
                 false => unnamed.end = unnamed.end.min(address),
             }
         }
-        attempt.highest_index = attempt.highest_index.max(pc);
-        machine.run_while(program, steps + 1, |_, _| true);
+        footprint.reach(pc);
+        footprint.step(machine, opcode, program[pc], program.len());
     }
     attempt
 }

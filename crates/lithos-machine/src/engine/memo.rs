@@ -7,7 +7,10 @@ use std::sync::{Mutex, MutexGuard};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::lineage::{Founder, Member};
+use super::prefixes::{Member, PrefixId};
+use crate::Input;
+use crate::footprint::Footprint;
+use crate::input::InputKey;
 use crate::interpret::Output;
 
 /// Enough that threads seldom wait for each other.
@@ -28,18 +31,11 @@ struct Shard {
 
 struct Record {
     hash: u64,
-    founder: Founder,
+    id: PrefixId,
     footprint: Footprint,
+    is_identity: bool,
     identity: std::ops::Range<u32>,
     remembered: Remembered,
-}
-
-/// How much of its genome a run depended on.
-pub struct Footprint {
-    /// No instruction at this index or above ran. The end of the genome counts as one.
-    pub extent: u32,
-    /// The run would have gone another way in a genome of this length or more.
-    pub overshoot: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -55,15 +51,17 @@ impl Default for Memo {
 }
 
 impl Memo {
-    pub fn recall(&self, member: &Member, identity: &[i32]) -> Option<Remembered> {
+    pub fn recall(&self, member: &Member, input: Input) -> Option<Remembered> {
+        let InputKey { is_identity, words: identity } = input.key()?;
         let (shard, input_hash) = self.shard(identity);
-        member.lineage.stretches().iter().find_map(|stretch| {
-            let hash = FxBuildHasher.hash_one((input_hash, stretch.founder));
+        member.prefixes.ranges().iter().find_map(|range| {
+            let hash = FxBuildHasher.hash_one((input_hash, range.id));
             let applies = |record: &Record| {
                 let words = record.identity.start as usize..record.identity.end as usize;
-                record.founder == stretch.founder
-                    && record.footprint.extent <= stretch.up_to
+                record.id == range.id
+                    && record.footprint.extent <= range.up_to
                     && record.footprint.overshoot as usize > member.program.len()
+                    && record.is_identity == is_identity
                     && shard.words[words] == *identity
             };
             shard.records.find(hash, applies).map(|record| record.remembered)
@@ -73,10 +71,11 @@ impl Memo {
     pub fn remember(
         &self,
         member: &Member,
-        identity: &[i32],
+        input: Input,
         footprint: Footprint,
         remembered: Remembered,
     ) {
+        let Some(InputKey { is_identity, words: identity }) = input.key() else { return };
         if identity.len() > SHARD_WORDS {
             return;
         }
@@ -90,9 +89,9 @@ impl Memo {
         shard.words.reserve_exact(SHARD_WORDS - start as usize);
         shard.words.extend_from_slice(identity);
         let identity = start..shard.words.len() as u32;
-        let founder = member.lineage.founder(footprint.extent);
-        let hash = FxBuildHasher.hash_one((input_hash, founder));
-        let record = Record { hash, founder, footprint, identity, remembered };
+        let id = member.prefixes.id(footprint.extent);
+        let hash = FxBuildHasher.hash_one((input_hash, id));
+        let record = Record { hash, id, footprint, is_identity, identity, remembered };
         shard.records.insert_unique(hash, record, |record| record.hash);
     }
 

@@ -1,17 +1,18 @@
-//! Runs the interpreter's own steps two at a time.
+//! Runs the interpreter's own classic steps two at a time.
 //!
 //! Choosing what to do next is most of an interpreter's time, and this halves it. It serves young
 //! genomes, which halt too soon to repay compiling, and the gaps in compiled code.
 
 use seq_macro::seq;
 
-use crate::compile::{Entries, ends_leg};
+use crate::compile::{Entries, ends_segment};
+use crate::footprint::Footprint;
 use crate::interpret::Machine;
 use crate::{Instruction, Opcode, Program};
 
-const OPCODES: usize = Opcode::ALL.len();
+const OPCODES: usize = Opcode::CLASSIC.len();
 
-/// For each index, its instruction and, unless that ends a leg, the one after.
+/// For each index, its instruction and, unless that ends a segment, the one after.
 pub struct Pairs(Box<[Pair]>);
 
 #[derive(Clone, Copy)]
@@ -26,7 +27,9 @@ impl Pairs {
     pub fn of(program: &Program) -> Self {
         let pair = |(index, &instruction): (usize, &Instruction)| {
             let (first, last) = match program.get(index + 1) {
-                Some(&next) if !ends_leg(index, instruction) => (instruction.opcode as usize, next),
+                Some(&next) if !ends_segment(index, instruction) => {
+                    (instruction.opcode as usize, next)
+                }
                 _ => (OPCODES, instruction),
             };
             Pair { number: (first * OPCODES + last.opcode as usize) as u16, target: last.target }
@@ -40,24 +43,27 @@ impl Pairs {
     pub fn run(
         &self,
         outer: &mut Machine,
+        footprint: &mut Footprint,
         program: &Program,
         until: u32,
         entries: Entries,
     ) -> usize {
         // A local copy lets the optimiser keep the registers out of memory.
-        let mut machine = Machine { memory: &mut *outer.memory, ..*outer };
+        let mut machine =
+            Machine { memory: &mut *outer.memory, locals: &mut *outer.locals, ..*outer };
+        let mut noted = *footprint;
         let mut highest = 0;
         while let Some(&Pair { number, target }) = self.0.get(machine.registers.pc) {
             highest = highest.max(machine.registers.pc);
             if machine.registers.steps + 1 >= until {
-                machine.run_while(program, until, |_, _| true);
+                noted.run_while(&mut machine, program, until, |_, _| true);
                 break;
             }
             // One check here spares the optimiser one in each instruction.
             assert!(machine.registers.sp < machine.memory.len());
             seq!(NUMBER in 0..930 {
                 match number {
-                    #(NUMBER => step_pair::<NUMBER>(&mut machine, target, self.0.len()),)*
+                    #(NUMBER => step_pair::<NUMBER>(&mut machine, &mut noted, target, self.0.len()),)*
                     _ => unreachable!(),
                 }
             });
@@ -65,15 +71,25 @@ impl Pairs {
                 break;
             }
         }
-        outer.registers = machine.registers;
+        (outer.registers, *footprint) = (machine.registers, noted);
         (highest + 1).min(self.0.len() - 1)
     }
 }
 
 #[inline(always)]
-fn step_pair<const NUMBER: usize>(machine: &mut Machine, target: u32, length: usize) {
-    if let Some(&opcode) = Opcode::ALL.get(NUMBER / OPCODES) {
-        machine.step(Instruction { opcode, target: machine.registers.pc as u32 + 1 }, length);
+fn step_pair<const NUMBER: usize>(
+    machine: &mut Machine,
+    footprint: &mut Footprint,
+    target: u32,
+    length: usize,
+) {
+    if const { NUMBER < OPCODES * OPCODES } {
+        let (first, next) = (
+            const { Opcode::CLASSIC[NUMBER / OPCODES % OPCODES] },
+            machine.registers.pc as u32 + 1,
+        );
+        footprint.step(machine, first, Instruction::plain(first, next), length);
     }
-    machine.step(Instruction { opcode: Opcode::ALL[NUMBER % OPCODES], target }, length);
+    let last = const { Opcode::CLASSIC[NUMBER % OPCODES] };
+    footprint.step(machine, last, Instruction::plain(last, target), length);
 }

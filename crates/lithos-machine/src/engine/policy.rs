@@ -3,14 +3,14 @@
 use super::fast_forward::Pace;
 
 /// How genomes are run. The results are the same for all.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum EngineKind {
-    /// Take every exact shortcut
+    /// Take every exact shortcut.
     #[default]
     Auto,
-    /// Compile every genome and skip no work
+    /// Compile every genome and skip no work.
     Jit,
-    /// Use the reference interpreter
+    /// Use the reference interpreter.
     Interp,
 }
 
@@ -26,6 +26,8 @@ pub struct Policy {
     pub remember_from: Option<u32>,
     /// How many inputs a pass in lockstep must settle to pay for itself, if passes are made.
     pub lockstep_cost: Option<i32>,
+    /// Whether a genome with a flow runs on many inputs at once.
+    pub uses_lanes: bool,
     /// How many interpreted steps make a profile.
     pub window: u32,
     /// How many times a genome is expected to run, until a generation has shown it.
@@ -44,6 +46,7 @@ impl From<EngineKind> for Policy {
             fast_forwards: is_auto.then_some(Pace { cost: 2000, shortest_wait: 250 }),
             remember_from: is_auto.then_some(50),
             lockstep_cost: is_auto.then_some(4),
+            uses_lanes: is_auto,
             window: 40_000,
             first_horizon: 2000.0,
             least_horizon: 0.0,

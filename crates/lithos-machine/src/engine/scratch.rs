@@ -2,48 +2,42 @@
 
 use std::ops::Range;
 
-use crate::cell::Cell;
-use crate::interpret::{Machine, Registers};
+use crate::interpret::KEPT_WORDS;
 
-pub struct Scratch<C> {
-    memory: Vec<C>,
+pub struct Scratch<W> {
+    pub memory: Vec<W>,
+    zero: W,
     /// The last run left only zeros in this range.
     clean: Range<usize>,
 }
 
-impl<C: Cell> Scratch<C> {
-    pub fn new(words: usize) -> Self {
-        Self { memory: vec![C::all(0); words], clean: 0..words }
-    }
-
-    /// Gives `run` a fresh machine, and then gives the machine as that left it.
-    #[inline(always)]
-    pub fn run(
-        &mut self,
-        input: &[C],
-        key: u64,
-        run: impl FnOnce(&mut Machine<C>),
-    ) -> Machine<'_, C> {
-        self.set_up(input);
-        let mut machine = Machine::new(&mut self.memory, key);
-        run(&mut machine);
-        let Registers { steps, highest_store, .. } = machine.registers;
-        // A step moves `sp` at most one word down or two up.
-        let low = (2 * steps as usize + 1).max(highest_store as usize + 1).max(input.len());
-        self.clean = low..machine.memory.len().saturating_sub(steps as usize);
-        machine
+impl<W: Copy> Scratch<W> {
+    pub fn new(words: usize, zero: W) -> Self {
+        Self { memory: vec![zero; words], zero, clean: 0..words }
     }
 
     /// Writes the input, and clears whatever else the last run may have written.
     #[inline]
-    fn set_up(&mut self, input: &[C]) {
+    pub fn start(&mut self, input: &[W]) -> &mut [W] {
         let (start, rest) = self.memory.split_at_mut(input.len());
         start.copy_from_slice(input);
-        if self.clean.is_empty() {
-            return rest.fill(C::all(0));
-        }
+        let clean = std::mem::take(&mut self.clean);
         let in_rest = |address: usize| address.saturating_sub(input.len());
-        rest[..in_rest(self.clean.start)].fill(C::all(0));
-        rest[in_rest(self.clean.end)..].fill(C::all(0));
+        if clean.is_empty() {
+            rest.fill(self.zero);
+        } else {
+            rest[..in_rest(clean.start)].fill(self.zero);
+            rest[in_rest(clean.end)..].fill(self.zero);
+        }
+        &mut self.memory
+    }
+
+    /// Notes that the stack went no further than it can in `steps`, and that no other word above
+    /// `highest` was written. Without this, the next run clears everything.
+    #[inline]
+    pub fn finish(&mut self, steps: usize, highest: usize) {
+        // A step moves `sp` at most one word down or two up.
+        let low = (2 * steps + KEPT_WORDS).max(highest + 1);
+        self.clean = low..self.memory.len().saturating_sub(steps);
     }
 }

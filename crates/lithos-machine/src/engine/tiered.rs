@@ -1,8 +1,8 @@
 //! Passes one run between compiled code, the interpreter and fast-forwarding.
 
 use super::fast_forward::{Pacing, fast_forward};
-use super::lineage::Member;
-use super::tier::Tier;
+use super::prefixes::Member;
+use super::promotion::Promotion;
 use super::{Engine, Work};
 use crate::compile::{Entries, Frame, LONGEST_TRACE};
 use crate::interpret::Machine;
@@ -10,13 +10,13 @@ use crate::interpret::Machine;
 /// What one thread knows about running one genome.
 #[derive(Default)]
 pub struct Tiered {
-    tier: Tier,
+    pub promotion: Promotion,
     pacing: Pacing,
     last_draws: u32,
 }
 
 impl Tiered {
-    /// Runs a fresh machine to its end, and leaves the run's extent in `frame`.
+    /// Runs a fresh machine to its end, and leaves the run's footprint in `frame`.
     #[inline]
     pub fn run(
         &mut self,
@@ -30,17 +30,15 @@ impl Tiered {
         let is_running = |machine: &Machine| {
             machine.registers.pc < program.len() && machine.registers.steps < max_time
         };
-        frame.start_run();
-        self.tier.start_run(machine, engine, member, work);
+        self.promotion.start_run(engine, member);
         // A run that has taken fewer steps than the genome is long may not be in a loop at all.
-        let pace = engine.policy.fast_forwards;
+        let pace = engine.policy.fast_forwards.filter(|_| !program.is_structured());
         let mut next_attempt = pace
             .map_or(u32::MAX, |pace| program.len() as u32 + pace.shortest_wait + self.pacing.delay);
         while is_running(machine) {
             let before = machine.registers.steps;
             if let Some(pace) = pace.filter(|_| before >= next_attempt) {
-                let attempt = fast_forward(machine, program, max_time);
-                frame.reach(attempt.highest_index);
+                let attempt = fast_forward(machine, &mut frame.footprint, program, max_time);
                 work.fast_forwarded_steps += u64::from(attempt.skipped_steps);
                 work.interpreted_steps +=
                     u64::from(machine.registers.steps - before - attempt.skipped_steps);
@@ -48,10 +46,10 @@ impl Tiered {
                 next_attempt = machine.registers.steps + pace.shortest_wait + self.pacing.delay;
                 continue;
             }
-            if self.tier.patience == 0 {
-                self.tier.review(engine, member, work);
+            if self.promotion.patience == 0 {
+                self.promotion.review(engine, member, work);
             }
-            let code = self.tier.edition.as_ref().map(|edition| &edition.code);
+            let code = self.promotion.compiled.as_ref().map(|compiled| &compiled.code);
             let entries = code.map_or(Entries::default(), |code| code.entries());
             if let Some(code) = code.filter(|_| entries.has(machine.registers.pc)) {
                 // Going past the time of the attempt saves interpreting up to it.
@@ -64,21 +62,33 @@ impl Tiered {
             }
 
             let before = machine.registers.steps;
-            let until =
-                before.saturating_add(self.tier.patience.max(1)).min(max_time).min(next_attempt);
-            frame.reach(match &mut self.tier.tally {
-                Some(tally) => tally.run_leg(machine, program, max_time),
-                None => member.pairs().run(machine, program, until, entries),
-            });
+            let until = before
+                .saturating_add(self.promotion.patience.max(1))
+                .min(max_time)
+                .min(next_attempt);
+            let footprint = &mut frame.footprint;
+            let highest = match &mut self.promotion.profiler {
+                Some(profiler) => profiler.run_segment(machine, footprint, program, max_time),
+                None if program.is_structured() => {
+                    let mut highest = 0;
+                    footprint.run_while(machine, program, until, |index, machine| {
+                        highest = highest.max(index);
+                        !entries.has(machine.registers.pc)
+                    });
+                    highest
+                }
+                None => member.pairs().run(machine, footprint, program, until, entries),
+            };
+            footprint.reach(highest);
             let steps = machine.registers.steps - before;
             work.interpreted_steps += u64::from(steps);
             // No code could have run the part of a trace that a timeout cuts short.
             if code.is_none() || max_time - before > LONGEST_TRACE as u32 || steps >= max_time / 2 {
-                self.tier.spend(steps);
+                self.promotion.spend(steps);
             }
         }
         if machine.registers.pc == program.len() {
-            frame.reach(program.len());
+            frame.footprint.reach(program.len());
         }
         self.pacing.delay =
             self.pacing.delay.min(next_attempt.saturating_sub(machine.registers.steps));

@@ -1,4 +1,4 @@
-//! Names for the beginnings of programs, so that relatives can share code and results.
+//! Names for the prefixes of programs, so that relatives can share code and results.
 //!
 //! Evolved genomes run only their first few dozen instructions, and breeding mostly changes the
 //! rest. What was compiled or remembered for one therefore holds for many, over many generations.
@@ -6,47 +6,49 @@
 use std::sync::{Arc, OnceLock};
 
 use super::pairs::Pairs;
-use crate::Program;
+use crate::{Opcode, Program};
 
 /// The serial number of the first program that began in some way. With a length, it stands for
 /// exactly those instructions: numbers are never reused.
-pub type Founder = u64;
+pub type PrefixId = u64;
 
-/// The founder of each of a program's beginnings. The end of a program counts as an instruction.
+/// The id of each of a program's prefixes. The end of a program counts as an instruction.
 #[derive(Debug, Default)]
-pub struct Lineage(Vec<Stretch>);
+pub struct Prefixes(Vec<PrefixRange>);
 
 #[derive(Debug, Clone, Copy)]
-pub struct Stretch {
-    pub founder: Founder,
-    /// The longest beginning that the program shares with this founder.
+pub struct PrefixRange {
+    pub id: PrefixId,
+    /// The longest of the program's prefixes that has this id.
     pub up_to: u32,
 }
 
-impl Lineage {
-    /// From the shortest beginnings to the whole program.
+impl Prefixes {
+    /// From the shortest prefixes to the whole program.
     #[inline]
-    pub fn stretches(&self) -> &[Stretch] {
+    pub fn ranges(&self) -> &[PrefixRange] {
         &self.0
     }
 
-    /// The founder of the first `length` instructions.
+    /// The id of the first `length` instructions.
     #[inline]
-    pub fn founder(&self, length: u32) -> Founder {
-        let stretch = self.0.iter().find(|stretch| stretch.up_to >= length);
-        stretch.expect("a length within the program").founder
+    pub fn id(&self, length: u32) -> PrefixId {
+        let range = self.0.iter().find(|range| range.up_to >= length);
+        range.expect("a length within the program").id
     }
 
     fn shortened(&self, length: u32) -> Self {
-        let kept = self.0.iter().take_while(|stretch| stretch.up_to < length).copied();
-        Self(kept.chain([Stretch { founder: self.founder(length), up_to: length }]).collect())
+        let kept = self.0.iter().take_while(|range| range.up_to < length).copied();
+        Self(kept.chain([PrefixRange { id: self.id(length), up_to: length }]).collect())
     }
 }
 
 /// A loaded program.
 pub struct Member {
     pub program: Program,
-    pub lineage: Lineage,
+    pub prefixes: Prefixes,
+    /// Whether it has a classic jump or `RET`.
+    pub jumps: bool,
     pairs: OnceLock<Pairs>,
 }
 
@@ -61,24 +63,24 @@ impl Member {
 #[derive(Default)]
 pub struct Family {
     members: Vec<Arc<Member>>,
-    births: Founder,
+    births: PrefixId,
 }
 
 impl Family {
     /// Replaces the living programs, and gives their members in the same order.
-    /// If `shares`, newcomers descend from the old ones and each other.
+    /// If `shares`, newcomers take prefix ids from the old ones and from each other.
     pub fn replace(&mut self, programs: Vec<Program>, shares: bool) -> Vec<Arc<Member>> {
         let mut sorted: Vec<_> = programs.into_iter().zip(0..).collect();
         sorted.sort_unstable();
         let mut places = vec![0; sorted.len()];
-        let mut elders = std::mem::take(&mut self.members).into_iter().peekable();
+        let mut old = std::mem::take(&mut self.members).into_iter().peekable();
         let mut before = None;
         for (program, index) in sorted {
-            while let Some(elder) = elders.next_if(|elder| elder.program <= program) {
-                before = Some(elder);
+            while let Some(other) = old.next_if(|other| other.program <= program) {
+                before = Some(other);
             }
             let member = before.take_if(|known| known.program == program).unwrap_or_else(|| {
-                let relatives = before.iter().chain(elders.peek()).filter(|_| shares);
+                let relatives = before.iter().chain(old.peek()).filter(|_| shares);
                 self.admit(program, relatives)
             });
             places[index] = self.members.len();
@@ -87,7 +89,7 @@ impl Family {
         places.into_iter().map(|place| self.members[place].clone()).collect()
     }
 
-    /// A newcomer, with the lineage of the longest beginning that it shares with one of `relatives`.
+    /// A newcomer, with the ids of the longest prefix that it shares with one of `relatives`.
     fn admit<'a>(
         &mut self,
         program: Program,
@@ -98,10 +100,11 @@ impl Family {
         };
         let closest =
             relatives.map(|other| (shared(other), other)).max_by_key(|&(length, _)| length);
-        let mut lineage =
-            closest.map(|(length, other)| other.lineage.shortened(length)).unwrap_or_default();
+        let mut prefixes =
+            closest.map(|(length, other)| other.prefixes.shortened(length)).unwrap_or_default();
         self.births += 1;
-        lineage.0.push(Stretch { founder: self.births, up_to: program.len() as u32 + 1 });
-        Arc::new(Member { program, lineage, pairs: OnceLock::new() })
+        prefixes.0.push(PrefixRange { id: self.births, up_to: program.len() as u32 + 1 });
+        let jumps = program.iter().any(|it| it.opcode.has_template() || it.opcode == Opcode::Ret);
+        Arc::new(Member { program, prefixes, jumps, pairs: OnceLock::new() })
     }
 }

@@ -1,10 +1,8 @@
 //! The compiler and the shortcuts against the reference interpreter.
 
-use argus_lithos::lithos::difftest::{
-    Batch, Ending, Start, Subject, check, engines, generate, search,
-};
-use argus_lithos::lithos::engine::{Engine, EngineKind, Work};
-use argus_lithos::lithos::{Genome, Limits, Opcode};
+use lithos_machine::difftest::{Batch, Ending, Start, Subject, check, engines, generate, search};
+use lithos_machine::engine::{Engine, EngineKind, Work};
+use lithos_machine::{Gene, Genome, Input, Limits, Opcode};
 
 fn assert_agreement(batch: &Batch) -> Work {
     check(&engines(), batch).unwrap_or_else(|difference| panic!("{difference}"))
@@ -15,7 +13,11 @@ fn genome(text: &str) -> Genome {
 }
 
 fn starts(inputs: impl IntoIterator<Item = Vec<i32>>) -> Vec<Start> {
-    inputs.into_iter().zip(0..).map(|(input, key)| Start { input, key }).collect()
+    inputs
+        .into_iter()
+        .zip(0..)
+        .map(|(input, key)| Start { input, key, ..Start::default() })
+        .collect()
 }
 
 #[test]
@@ -25,7 +27,8 @@ fn generated_cases_agree_and_take_every_shortcut() {
     assert!(work.compiled_steps > 1_000_000, "{work:?}");
     assert!(work.fast_forwarded_steps > 1_000_000, "{work:?}");
     assert!(work.remembered_runs > 1000, "{work:?}");
-    assert!(work.lockstep_runs > 10_000, "{work:?}");
+    assert!(work.lockstep_runs > 5000, "{work:?}");
+    assert!(work.vector_runs > 10_000, "{work:?}");
 }
 
 /// Like a table's rows, these inputs share a few paths, and fill several batches and part of another.
@@ -38,14 +41,14 @@ fn many_inputs_of_small_words_agree_in_lockstep() {
         let limits = Limits::new(4 + seed % 20, 60).unwrap();
         work += assert_agreement(&Batch { limits, starts: starts(inputs), ..generate(seed) });
     }
-    assert!(work.lockstep_runs > 50_000, "{work:?}");
+    assert!(work.lockstep_runs > 30_000 && work.vector_runs > 30_000, "{work:?}");
 }
 
 #[test]
 fn ret_agrees_at_every_index() {
     for seed in 0..12 {
         let mut batch = generate(seed);
-        let code: Genome = [&[Opcode::Ret], &batch.genomes[0][..]].concat().into();
+        let code: Genome = [&[Opcode::Ret.into()], &batch.genomes[0][..]].concat().into();
         batch.starts = starts((-1..=code.len() as i32 + 1).map(|address| vec![address, 3]));
         batch.genomes = vec![code];
         assert!(assert_agreement(&batch).compiled_steps > 0);
@@ -99,7 +102,7 @@ fn division_agrees_next_to_the_largest_and_smallest_multiples_of_each_small_divi
         let near = |x: i32| [-1, 0, 1].map(|step| vec![y, x.saturating_add(step)]);
         [0, y, -y, largest, -largest, i32::MIN].into_iter().flat_map(near).collect::<Vec<_>>()
     });
-    let (limits, genomes) = (Limits::new(4, 1).unwrap(), vec![genome("DIV")]);
+    let (limits, genomes) = (Limits::new(4, 1).unwrap(), vec![genome("DIV"), genome("MOD")]);
     let work = assert_agreement(&Batch { limits, genomes, starts: starts(inputs) });
     assert!(work.compiled_steps > 9000, "{work:?}");
 }
@@ -142,6 +145,47 @@ fn code_lives_while_any_relative_does() {
     assert_eq!(compilations_for(relative("INC")), 1, "the code was freed");
 }
 
+#[test]
+fn timeouts_agree_at_every_step_of_nested_blocks() {
+    let nested =
+        genome("EACH0 ITEM0 TIMES INDEX IF 1 ADD END END DUP 9 GT 5 RETURNIF END 3 WHILE DEC END");
+    let start = |list: &[i32]| Start { input: vec![0], lists: vec![list.to_vec()], key: 0 };
+    let starts = [&[][..], &[1], &[3, 0, 2], &[6, 7, 8], &[i32::MAX]].map(start).to_vec();
+    for time in 1..=130 {
+        let limits = Limits::new(50, time).unwrap();
+        let work = assert_agreement(&Batch {
+            limits,
+            genomes: vec![nested.clone()],
+            starts: starts.clone(),
+        });
+        assert!(work.vector_runs > 0);
+    }
+}
+
+#[test]
+fn float_arithmetic_agrees_on_awkward_words() {
+    let floats = [0.0, -0.0, 1.0, -2.5, 1e-44, 3e38, 77.7, f32::INFINITY, f32::NAN, -f32::NAN];
+    let words = floats.map(|float| float.to_bits() as i32);
+    let starts = starts(words.iter().flat_map(|&x| words.map(|y| vec![x, y])));
+    let opcodes = Opcode::ALL.into_iter().filter(|opcode| opcode.is_float());
+    let genomes = opcodes.map(|opcode| [opcode].into_iter().collect()).collect();
+    let work = assert_agreement(&Batch { limits: Limits::default(), genomes, starts });
+    assert!(work.compiled_steps > 1000 && work.vector_runs > 1000, "{work:?}");
+}
+
+#[test]
+fn an_identity_is_not_taken_for_a_plain_input() {
+    let mut engine = Engine::new(EngineKind::Auto, Limits::default());
+    engine.load(&[genome(&"INC ".repeat(100))]);
+    let mut runner = engine.runner();
+    let inputs = [Input::with_identity(&[7], &[1]), (&[1]).into()];
+    assert_eq!(
+        [inputs, inputs].map(|inputs| inputs.map(|it| runner.run(0, it, 0).top)),
+        [[107, 101]; 2]
+    );
+    assert_eq!(runner.work().remembered_runs, 2);
+}
+
 /// The interpreter, but with `GE` taken for `GT`.
 struct WrongOnTies;
 
@@ -151,7 +195,8 @@ impl Subject for WrongOnTies {
     }
 
     fn run(&self, batch: &Batch) -> (Vec<Ending>, Work) {
-        let miscompile = |&opcode| if opcode == Opcode::Ge { Opcode::Gt } else { opcode };
+        let miscompile =
+            |&gene: &Gene| if gene.opcode() == Opcode::Ge { Opcode::Gt.into() } else { gene };
         let genomes =
             batch.genomes.iter().map(|genome| genome.iter().map(miscompile).collect()).collect();
         let interpreter = engines().into_iter().find(|engine| engine.name() == "interp").unwrap();
@@ -164,7 +209,7 @@ fn a_wrong_engine_is_caught_and_its_case_shrunk() {
     let difference = search(&[Box::new(WrongOnTies)], 1, 10_000, |_| {}).unwrap_err();
     assert_eq!(difference.subject, "wrong on ties");
     assert_eq!(
-        difference.command(),
-        r#"lithos difftest --replay '{"limits":[2,1],"genomes":["GE"],"starts":[{"input":[],"key":0}]}'"#
+        serde_json::to_string(&difference.batch).unwrap(),
+        r#"{"limits":[2,1],"genomes":["GE"],"starts":[{"input":[],"key":0}]}"#
     );
 }
