@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::{fastest, time};
+use crate::{class, fastest, time};
 
 const TIDY: &str = include_str!("../../examples/argus/tidy.argus");
 
@@ -17,7 +17,7 @@ impl Folder {
         Self(tempfile::tempdir().expect("a folder"))
     }
 
-    fn write(&self, name: &str, text: &str) {
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().expect("the folder")).expect("room for a folder");
         fs::write(path, text).expect("room for a file");
@@ -90,7 +90,7 @@ pub fn compile_time() {
         [("one procedure", one_procedure as fn(_) -> _), ("many procedures", many_procedures)]
     {
         for (lines, runs) in [(50, 21), (100, 21), (1000, 5), (10_000, 3)] {
-            folder.write("p.argus", &program(lines));
+            folder.write("p.argus", program(lines));
             let [default, jit] = ["run p.argus", "run p.argus --engine jit"]
                 .map(|run| folder.time(runs, run, 0) - version);
             println!(
@@ -129,17 +129,42 @@ pub fn verify_and_grade() {
     );
 }
 
+/// A course of ten exercises for a class of 200, from each system's zip, with and without reports.
+pub fn grade_course() {
+    const TARGET_MS: f64 = 5000.0;
+    let folder = Folder::new();
+    let course = std::path::PathBuf::from(class::course_path());
+    for file in fs::read_dir(course.parent().expect("its folder")).expect("the examples").flatten()
+    {
+        folder
+            .write(&file.file_name().to_string_lossy(), fs::read(file.path()).expect("an example"));
+    }
+    let passes = class::VERDICTS.iter().filter(|verdict| **verdict == "pass").count() * 10;
+    println!(
+        "grade 10 exercises for 200 students, of whom {passes}% pass; the target is {TARGET_MS} ms"
+    );
+    for system in class::SYSTEMS {
+        folder
+            .write("class.zip", class::zip(&class::submissions(system, 200, &class::solutions())));
+        let grade = "grade --exercise course.toml class.zip --gradebook book.csv";
+        let [bare, reported] = [grade.into(), format!("{grade} --feedback {system:?}")]
+            .map(|line: String| folder.time(3, &line, 1));
+        println!("{:10} {bare:6.0} ms, or {reported:.0} ms with feedback", format!("{system:?}"));
+        assert!(reported < TARGET_MS, "grading misses its target");
+    }
+}
+
 /// Each command on an input of the usual size, and on one ten times that.
 pub fn each_command() {
     let folders = [1, 10].map(|scale| {
         let folder = Folder::new();
-        folder.write("p.argus", &many_procedures(100 * scale));
-        folder.write("bad.argus", &many_procedures(100 * scale).replace("forward;", "forward"));
-        folder.write("w.toml", &walled_world(scale));
+        folder.write("p.argus", many_procedures(100 * scale));
+        folder.write("bad.argus", many_procedures(100 * scale).replace("forward;", "forward"));
+        folder.write("w.toml", walled_world(scale));
         let width = if scale == 1 { 4 } else { 13 };
         folder.write("every.toml", &format!("size = \"{width}x3\""));
         folder.write("tidy.argus", TIDY);
-        folder.write("small.argus", &many_procedures(100));
+        folder.write("small.argus", many_procedures(100));
         write_class(&folder, "class", 50 * scale);
         folder
     });

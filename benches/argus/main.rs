@@ -1,5 +1,7 @@
-//! Argus's speed: `cargo bench --bench argus [walks] [compile] [verify] [commands] [requests]`.
+//! Argus's speed: `cargo bench --bench argus [walks] [compile] [verify] [course] [commands] [requests]`.
 
+#[path = "../../tests/argus/class.rs"]
+mod class;
 mod commands;
 mod requests;
 mod walks;
@@ -8,10 +10,11 @@ use std::time::{Duration, Instant};
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 5] = [
+    let parts: &[(&str, fn())] = &[
         ("walks", walks::beside_c),
         ("compile", commands::compile_time),
         ("verify", commands::verify_and_grade),
+        ("course", commands::grade_course),
         ("commands", commands::each_command),
         ("requests", requests::each_request),
     ];

@@ -34,8 +34,9 @@ fn class() -> Folder {
 #[cfg(unix)]
 fn each_submission_costs_only_its_own_row() {
     let folder = class();
+    folder.write("class/notes.pdf", "");
     let ran = folder.argusc("grade --exercise e.toml class --feedback class/reports");
-    assert!(ran.stderr.contains("skipped 1:\n  class/i/tidy.docx"), "{ran:?}");
+    assert!(ran.stderr.contains("skipped 1:\n  class/notes.pdf"), "{ran:?}");
     let table = ran.exits(1);
     insta::assert_snapshot!(format!(
         "{table}\n{}",
@@ -44,8 +45,48 @@ fn each_submission_costs_only_its_own_row() {
 
     let report = |name| folder.read(&format!("class/reports/{name}.feedback.txt"));
     assert!(report("a/week 1/tidy.argus").starts_with("verified"));
-    assert!(report("c/tidy.argus").contains("argusc run class/c/tidy.argus --at"));
+    assert!(report("c/tidy.argus").contains("argusc run tidy.argus --at"));
     assert!(report("d/tidy.argus").contains("write `isClear`"));
+}
+
+#[test]
+fn each_folder_gets_one_row_whatever_is_in_it() {
+    let folder = Folder::new();
+    for name in ["s1/fetch.argus", "s1/fetch.argus~", "s2/fetch.txt", "s3/#fetch.argus#"] {
+        folder.write(&format!("class/{name}"), example("fetch.argus"));
+    }
+    std::fs::create_dir(folder.path("class/s4")).unwrap();
+    for _ in 0..2 {
+        let ran = folder.argusc("grade --exercise fetch class --feedback class");
+        assert_eq!(ran.stderr, "");
+        let table = ran.exits(1);
+        assert!(
+            table.contains("missing") && table.ends_with("3 of 4 submissions pass\n"),
+            "{table}"
+        );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn feedback_replaces_nothing_but_the_same_students_report() {
+    let folder = Folder::new();
+    let long = format!("c/3/{}.argus", "n".repeat(240));
+    for (name, solution) in [("c/1/a.argus", "corner"), ("c/2/a.argus", "fetch"), (&long, "corner")]
+    {
+        folder.write(name, example(&format!("{solution}.argus")));
+    }
+    for student in ["c/1", "c/2", "c/3", "c/1", "c/2"] {
+        folder.argusc(&format!("grade --exercise corner {student} --feedback out"));
+    }
+    assert_eq!(std::fs::read_dir(folder.path("out")).unwrap().count(), 3);
+    assert!(folder.read("out/a.argus.feedback.txt").starts_with("verified"));
+    assert!(folder.read("out/a.argus.2.feedback.txt").starts_with("failed"));
+
+    std::os::unix::fs::symlink("../1/a.argus", folder.path("c/2/a.argus.feedback.txt")).unwrap();
+    folder.argusc("grade --exercise corner c --feedback c").exits(1);
+    assert_eq!(folder.read("c/1/a.argus"), example("corner.argus"));
+    assert!(folder.read("c/2/a.argus.2.feedback.txt").starts_with("failed"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod common;
 
 mod audit;
 mod build;
+mod class;
 mod command_line;
 mod diagnostics;
 mod dumps;
@@ -12,6 +13,7 @@ mod engines;
 mod exercises;
 mod goals;
 mod grade;
+mod gradebook;
 mod layouts;
 mod limits;
 mod manual;

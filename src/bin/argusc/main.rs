@@ -10,7 +10,6 @@ mod output;
 mod report;
 mod run;
 mod serve;
-mod submissions;
 mod verify;
 
 use std::process::ExitCode;

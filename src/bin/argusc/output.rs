@@ -103,7 +103,3 @@ fn tell(level: &str, colour: AnsiColor, message: &str) {
     let style = colour.on_default().bold();
     _ = writeln!(anstream::stderr(), "{style}{level}{style:#}: {message}");
 }
-
-pub fn cannot_write(path: &std::path::Path, error: io::Error) -> Failure {
-    Failure::Message(format!("cannot write {}: {error}", path.display()))
-}
