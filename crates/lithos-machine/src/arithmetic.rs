@@ -19,6 +19,14 @@ pub fn word_float(word: i32) -> f32 {
     f32::from_bits(word as u32)
 }
 
+impl Opcode {
+    /// What a float instruction that takes one word makes of `x`, which is the same on every processor.
+    #[inline(always)]
+    pub fn on_float(self, x: f32) -> f32 {
+        word_float(apply(self, float_word(x), 0))
+    }
+}
+
 /// What an arithmetic opcode makes of `x` and, above it on the stack, `y`. Those that take one
 /// word ignore `y`.
 #[inline(always)]

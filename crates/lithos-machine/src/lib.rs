@@ -17,6 +17,7 @@ pub mod notation;
 mod opcode;
 mod program;
 pub mod random;
+pub mod source;
 
 pub use arithmetic::{float_word, word_float};
 pub use genome::{Gene, Genome, VARIABLES};
