@@ -7,6 +7,7 @@ pub mod evaluate;
 mod evolution;
 #[expect(clippy::disallowed_types, clippy::disallowed_methods, reason = "it keeps a run's files")]
 pub mod folder;
+pub mod formula;
 #[expect(clippy::disallowed_types, reason = "it reads genome files")]
 pub mod genome_file;
 pub mod params;

@@ -118,6 +118,11 @@ pub trait Task: Send + Sync {
         Err(TaskError(format!("this task cannot write {language}")))
     }
 
+    /// The champion's source code for the end of a run, where it is to be read and need not stand alone.
+    fn outline(&self, champion: &Champion) -> Option<Result<String, TaskError>> {
+        self.languages().first().map(|language| self.source(champion, language))
+    }
+
     /// What the report shows of the champion, beside its source code and its listing.
     /// It may play up to `games` games for that.
     fn figures(&self, champion: &Champion, _games: usize) -> Vec<Figure> {

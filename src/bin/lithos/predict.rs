@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use argus_lithos::lithos::folder::{Data, RunFolder};
 use argus_lithos::lithos::tasks::registry;
-use argus_lithos::lithos::tasks::table::{Cases, Table};
+use argus_lithos::lithos::tasks::table::{Cases, Sheet, Table};
 use lithos_cli::subject::NOT_PLAYED;
 
 use crate::failure::Failure;
@@ -31,7 +31,8 @@ pub fn main(args: Args) -> Result<(), Failure> {
     let table = Table::new(setup.get::<Cases>().ok_or_else(not_a_table)?, settings.seed)?;
     let best = state.champion().ok_or(NOT_PLAYED)?;
     setup.build(&best.params, settings.seed)?;
-    let mut engine = args.engine.start(best.params.limits())?;
-    engine.load(std::slice::from_ref(&best.champion));
-    Ok(io::stdout().write_all(&table.predict(&engine, &args.file)?)?)
+    args.engine.start(best.params.limits())?;
+    let model = table.model(&best.champion, best.params.limits());
+    Ok(io::stdout()
+        .write_all(&model.predict_csv(&Sheet::read(&args.file)?, args.engine.engine)?)?)
 }

@@ -64,7 +64,7 @@ pub fn main(
 
 /// The champion's picture, its source code, how good it is and, if it is a solution, its genome.
 fn describe(task: &dyn Task, champion: &Champion, picture: &str) -> String {
-    let source = task.languages().first().map(|language| task.source(champion, language));
+    let source = task.outline(champion);
     let source = source.and_then(|source| source.inspect_err(|error| note(error)).ok());
     let parts = [
         picture.into(),

@@ -1,48 +1,36 @@
-//! Applies a champion to new rows.
+//! Adds a model's answers to a CSV file.
 
-use std::path::Path;
-
-use rayon::prelude::*;
-
-use super::sheet::Sheet;
-use super::{KEY, Table};
-use lithos_evolve::Task;
 use lithos_evolve::TaskError;
-use lithos_machine::engine::Engine;
-use text::inert;
+use lithos_machine::engine::EngineKind;
+use text::{excerpt, inert};
 
-const NEW_COLUMN: &str = "prediction";
+use super::{Answer, Model, Sheet};
 
-impl Table {
-    /// The table in `file` as CSV, with the answers of the engine's first genome in a new last column.
-    /// Inputs are found by name, and other columns are passed through.
-    pub fn predict(&self, engine: &Engine, file: &Path) -> Result<Vec<u8>, TaskError> {
-        let sheet = Sheet::read(file)?;
-        if sheet.column(NEW_COLUMN).is_some() {
-            return Err(sheet.fault(format!("it has a `{NEW_COLUMN}` column already")));
+impl Model {
+    /// `sheet` as CSV, with a new column for each target. Its own cells pass through unchanged.
+    pub fn predict_csv(&self, sheet: &Sheet, engine: EngineKind) -> Result<Vec<u8>, TaskError> {
+        let names: Vec<_> = match self.targets.len() {
+            1 => vec!["prediction".into()],
+            _ => self.target_names().map(|name| format!("prediction_{name}")).collect(),
+        };
+        if let Some(name) = names.iter().find(|name| sheet.column(name).is_some()) {
+            return Err(sheet.fault(format!("it has a `{}` column already", excerpt(name))));
         }
-        let names = &self.cases.columns[..self.input_words()];
-        let columns =
-            names.iter().map(|name| sheet.require(name)).collect::<Result<Vec<_>, _>>()?;
-        let answers: Vec<i32> =
-            (sheet.integers(&columns)?.par_chunks(columns.len()).with_min_len(1024))
-                .map_init(
-                    || engine.runner(),
-                    |runner, inputs| self.answer(runner.run(0, inputs.into(), KEY).top),
-                )
-                .collect();
-        to_csv(&sheet, &answers).map_err(|error| sheet.fault(error))
+        to_csv(sheet, &names, &self.predict_on(sheet, engine)?).map_err(|error| sheet.fault(error))
     }
 }
 
-fn to_csv(sheet: &Sheet, answers: &[i32]) -> csv::Result<Vec<u8>> {
+fn to_csv(sheet: &Sheet, names: &[String], answers: &[Vec<Answer>]) -> csv::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    sheet.names.iter().try_for_each(|name| writer.write_field(inert(name)))?;
-    writer.write_record([NEW_COLUMN])?;
-    for (row, answer) in answers.iter().enumerate() {
-        (0..sheet.names.len())
-            .try_for_each(|column| writer.write_field(inert(sheet.cell(row, column))))?;
-        writer.write_record([answer.to_string()])?;
+    sheet.header().iter().try_for_each(|name| writer.write_field(name))?;
+    writer.write_record(names.iter().map(|name| inert(name)))?;
+    for row in 0..sheet.rows() {
+        (0..sheet.names.len()).try_for_each(|column| writer.write_field(sheet.raw(row, column)))?;
+        // A label comes from the training file, which may be someone else's.
+        writer.write_record(answers.iter().map(|answers| match &answers[row] {
+            Answer::Label(label) => inert(label),
+            other => other.to_string(),
+        }))?;
     }
     Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
