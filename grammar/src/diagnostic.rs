@@ -9,6 +9,9 @@ use text::printable;
 /// How many errors, or warnings, are reported for one file.
 pub const MAX_DIAGNOSTICS: usize = 20;
 
+/// How far an excerpt reaches from a diagnostic's line, and how many lines of a long span it shows.
+const MAX_LINES: u32 = 100;
+
 /// One thing that is wrong with a file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Diagnostic {
@@ -111,19 +114,30 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let spans = self.related.iter().map(|(span, _)| *span).chain([self.span]);
-        let lines = Lines::around(source, spans);
+        // Places that are far apart get an excerpt each, the diagnostic's own first.
+        let is_near = |span: Span| {
+            source.line_of(span.start).abs_diff(source.line_of(self.span.start)) <= MAX_LINES
+        };
+        let (near, far): (Vec<_>, Vec<_>) =
+            self.related.iter().partition(|(span, _)| is_near(*span));
+        let lines = Lines::around(source, near.iter().map(|(span, _)| *span).chain([self.span]));
         let label = Some(self.label.as_str()).filter(|label| !label.is_empty());
         let primary = AnnotationKind::Primary.span(lines.range(self.span)).label(label);
-        let related = (self.related.iter())
-            .map(|(span, label)| AnnotationKind::Context.span(lines.range(*span)).label(label));
-        let excerpt = lines.snippet().path(source.name()).annotation(primary).annotations(related);
-        let problem = level.primary_title(&self.message).element(excerpt);
+        let context = |lines: &Lines, span| AnnotationKind::Context.span(lines.range(span));
+        let near = near.into_iter().map(|(span, label)| context(&lines, *span).label(label));
+        let excerpt = lines.snippet().path(source.name()).annotation(primary).annotations(near);
+        let far = far.into_iter().map(|(span, label)| {
+            let lines = Lines::around(source, [*span]);
+            lines.snippet().path(source.name()).annotation(context(&lines, *span).label(label))
+        });
+        let problem = level.primary_title(&self.message).element(excerpt).elements(far);
 
         let fix = self.fix.as_ref().map(|fix| (fix, Lines::around(source, [fix.span])));
         let groups = match (&self.help, &fix) {
             // Patched lines are shown whole, which would bury the message under a long one.
-            (Some(help), Some((fix, lines))) if lines.text.len() < 400 => {
+            (Some(help), Some((fix, lines)))
+                if lines.text.len() < 400 && fix.span.range().len() < 400 =>
+            {
                 let patch = Patch::new(lines.range(fix.span), &fix.replacement);
                 vec![
                     problem,
@@ -172,12 +186,13 @@ impl<'s> Lines<'s> {
         let cover = |a: Span, b: Span| Span::new(a.start.min(b.start), a.end.max(b.end));
         let span = spans.into_iter().reduce(cover).expect("a span");
         let (first, last) = (source.line_of(span.start), source.line_of(span.end));
+        let last = last.min(first + 2 * MAX_LINES);
         let whole = source.line_span(first).to(source.line_span(last));
         Self { text: source.slice(whole), offset: whole.start, first }
     }
 
     fn range(&self, span: Span) -> std::ops::Range<usize> {
-        span.start - self.offset..span.end - self.offset
+        span.start - self.offset..(span.end - self.offset).min(self.text.len())
     }
 
     fn snippet<T: Clone>(&self) -> Snippet<'s, T> {

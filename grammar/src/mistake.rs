@@ -91,6 +91,12 @@ impl<'a> Mistake<'a> {
         start..self.at + after.iter().position(is_start).unwrap_or(after.len())
     }
 
+    /// The names of the program's procedures.
+    pub fn defined(&self) -> impl Iterator<Item = &str> {
+        let headings = self.tokens.windows(2).filter(|pair| pair[0].kind == Procedure);
+        headings.map(|pair| self.source.slice(pair[1].span))
+    }
+
     /// How many more `{` than `}` the procedure has.
     pub fn unclosed_braces(&self) -> isize {
         let count = |kind| self.tokens[self.procedure()].iter().filter(|t| t.kind == kind).count();

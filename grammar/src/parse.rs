@@ -32,7 +32,10 @@ pub fn parse(source: &Source) -> (Option<Vec<Procedure>>, Vec<Diagnostic>) {
     if let Err(too_deep) = check_brackets(&tokens) {
         return (None, vec![too_deep.into()]);
     }
-    let (mut is_whole, mut parsed) = (true, 0);
+    if let Some(error) = java_class(source, &tokens) {
+        return (None, vec![error]);
+    }
+    let (mut is_whole, mut parsed, mut last_found) = (true, 0, None);
     while errors.len() < MAX_DIAGNOSTICS && parsed < PATIENCE && (is_whole || !tokens.is_empty()) {
         let (error, at) = match feed(&tokens, |t| grammar::ProgramParser::new().parse(source, t)) {
             Ok(procedures) => return (is_whole.then_some(procedures), errors),
@@ -44,6 +47,13 @@ pub fn parse(source: &Source) -> (Option<Vec<Procedure>>, Vec<Diagnostic>) {
             Err(too_deep) => return (None, [errors, vec![too_deep.into()]].concat()),
         };
         let (error, edit) = mistake.explain();
+        // A fix that leaves the parser stuck on the same token, with no way on, was no fix.
+        if last_found.replace(mistake.span(0)) == Some(mistake.span(0))
+            && edit.is_none()
+            && let Some(last) = errors.last_mut().filter(|last| last.fix.is_some())
+        {
+            (last.fix, last.help) = (None, None);
+        }
         let Edit { range, with } = edit.unwrap_or_else(|| {
             is_whole = false;
             mistake.skip_procedure()
@@ -106,6 +116,21 @@ fn check_brackets(tokens: &[Token]) -> Result<(), TooDeep> {
         }
     }
     Ok(())
+}
+
+/// Karel the Robot is often taught in Java, and one message serves better than twenty.
+fn java_class(source: &Source, tokens: &[Token]) -> Option<Diagnostic> {
+    let start = tokens
+        .iter()
+        .position(|token| matches!(token.kind, TokenKind::OpenBrace | TokenKind::Procedure));
+    let heading = tokens[..start?].windows(2).find(|pair| {
+        let words = (source.slice(pair[0].span), source.slice(pair[1].span));
+        matches!(words, ("class", _) | ("public" | "private" | "static", "void"))
+    })?;
+    Some(Diagnostic::error(heading[0].span.to(heading[1].span), "this looks like Java, not Argus").help(
+        "leave out the class and the imports, write each method as `procedure name { ... }`, and call the\n\
+         first one `main`. Calls and tests have no `()`: `procedure main { while (isClear) forward; }`",
+    ))
 }
 
 fn not_a_program(text: &str) -> Option<String> {

@@ -8,12 +8,14 @@ use crate::lexer::TokenKind::{
     self, And, Assert, CloseBrace, CloseParen, Else, If, Name, Not, OpenBrace, OpenParen, Or,
     Procedure, Semicolon, Unknown, While,
 };
-use crate::mistake::{Edit, Mistake, Repair};
-use crate::spelling::{capitalised, closest, did_you_mean, tests};
+use crate::mistake::{Mistake, Repair};
+use crate::spelling::{capitalised, closest, did_you_mean};
+use crate::words::unknown_test;
 use crate::{Diagnostic, Span};
 
-/// Indentation is measured for every brace, so it is not followed along a line of any length.
-const DEEPEST_INDENTATION: usize = 200;
+/// Words with which other languages start a procedure.
+const FOREIGN_PROCEDURE: [&str; 9] =
+    ["def", "define", "fn", "fun", "func", "function", "proc", "sub", "void"];
 
 impl Mistake<'_> {
     pub fn explain(&self) -> Repair {
@@ -49,19 +51,15 @@ impl Mistake<'_> {
     }
 
     fn outside_procedures(&self) -> Option<Repair> {
-        const FOREIGN: [&str; 9] =
-            ["def", "define", "fn", "fun", "func", "function", "proc", "sub", "void"];
-        let word = self.text(0);
+        if let Some(repair) = self.missing_opener() {
+            return Some(repair);
+        }
         let shape = "a program is a list of procedures, like `procedure main { turn; }`";
         Some(match (self.kind(0), self.kind(1)) {
             (None, _) => (self.error(0, "there is no program here").help(shape), None),
             (Some(Semicolon), _) => self.needless_semicolon(),
             (Some(CloseBrace), _) => self.remove(self.error(0, "this `}` closes nothing"), 0..1),
-            (Some(Name), _)
-                if FOREIGN.contains(&word) || closest(word, ["procedure"]).is_some() =>
-            {
-                self.respell(self.error(0, "a procedure starts with `procedure`"), 0, "procedure")
-            }
+            (Some(Name), _) if self.starts_procedure(0) => self.misspelt_procedure(0),
             (Some(Name), Some(OpenBrace)) => {
                 let (error, at) =
                     (self.error(0, "missing `procedure`"), Span::at(self.span(0).start));
@@ -80,6 +78,18 @@ impl Mistake<'_> {
         })
     }
 
+    /// Whether a word stands where `procedure` would, and is like it.
+    fn starts_procedure(&self, offset: isize) -> bool {
+        let word = self.text(offset);
+        (FOREIGN_PROCEDURE.contains(&word) || closest(word, ["procedure"]).is_some())
+            && self.kind(offset + 1) == Some(Name)
+            && matches!(self.kind(offset + 2), Some(OpenBrace | OpenParen))
+    }
+
+    fn misspelt_procedure(&self, offset: isize) -> Repair {
+        self.respell(self.error(offset, "a procedure starts with `procedure`"), offset, "procedure")
+    }
+
     fn in_place_of_name(&self) -> Option<Repair> {
         let class = self.kind(0)?.class();
         ["keyword", "command", "test"].contains(&class).then(|| {
@@ -87,7 +97,10 @@ impl Mistake<'_> {
             let own = format!("my{}", capitalised(word));
             let error =
                 self.error(0, format!("`{word}` is a {class}, so it cannot name a procedure"));
-            (error.fix("choose another name", self.span(0), own), self.edit(0..1, &[Name]))
+            (
+                error.help(format!("choose another name, like `{own}`, here and in its calls")),
+                self.edit(0..1, &[Name]),
+            )
         })
     }
 
@@ -111,8 +124,9 @@ impl Mistake<'_> {
 
     fn in_place_of_statement(&self) -> Option<Repair> {
         Some(match self.kind(0) {
-            None | Some(Procedure) if self.expects("}") => self.missing_brace(),
-            Some(Else) if self.expects("}") && self.unclosed_braces() > 0 => self.missing_brace(),
+            None | Some(Procedure) if self.expects("}") => self.missing_closer(),
+            Some(Else) if self.expects("}") && self.unclosed_braces() > 0 => self.missing_closer(),
+            Some(Else) if let Some(repair) = self.missing_opener() => repair,
             Some(Else) if self.expects("}") => {
                 let error = self
                     .error(0, "this `else` has no `if`")
@@ -151,11 +165,13 @@ impl Mistake<'_> {
             Some(Unknown) if [",", ":", "."].contains(&self.text(0)) => {
                 Some(self.respell(self.error(0, "a statement ends with `;`"), 0, ";"))
             }
-            Some(Name) if ["left", "right", "around"].contains(&self.text(0)) => {
-                let error = self.error(0, format!("unexpected `{}`", self.text(0)));
-                let help = "`turn;` is always a quarter turn to the right; three make a left turn";
-                Some((error.help(help), self.edit(0..1, &[])))
+            Some(Name | TokenKind::Command(_))
+                if self.is_on_same_line() && self.kind(-1) != Some(CloseParen) =>
+            {
+                Some(self.two_words())
             }
+            // Perhaps a procedure without its keyword.
+            Some(OpenBrace) if self.kind(-1) == Some(Name) => None,
             Some(Unknown | OpenBrace | CloseParen | And | Or) if self.is_on_same_line() => None,
             _ => Some(self.insert(Semicolon, ";")),
         }
@@ -164,6 +180,9 @@ impl Mistake<'_> {
     /// A word that was parsed as a call, but is followed by what follows a keyword.
     fn mistaken_keyword(&self) -> Option<Repair> {
         let word = self.kind(-1).filter(|&kind| kind == Name).map(|_| self.text(-1))?;
+        if self.starts_procedure(-1) {
+            return Some(self.misspelt_procedure(-1));
+        }
         let error = self.error(-1, format!("{} is not a keyword of Argus", quoted(word)));
         let has_condition = self.kind(0) == Some(OpenParen) && self.kind(1) != Some(CloseParen);
         let keyword = match word.to_ascii_lowercase().as_str() {
@@ -174,6 +193,7 @@ impl Mistake<'_> {
                 return Some((error.help(help), None));
             }
             _ if has_condition => closest(word, ["if", "while", "assert"])?,
+            _ if self.defined().any(|name| name == word) => return None,
             _ => closest(word, ["else"])?,
         };
         let (_, edit) = self.respell(error.clone(), -1, keyword);
@@ -210,7 +230,7 @@ impl Mistake<'_> {
             Name if word.eq_ignore_ascii_case("not") => {
                 return Some(self.respell(self.error(0, "\"not\" is written `!`"), 0, "!"));
             }
-            Name => self.unknown_test(word),
+            Name => unknown_test(self.span(0), word),
             TokenKind::Command(_) => self
                 .error(0, format!("`{word}` is a command, not a test"))
                 .help("a condition can only ask, as `isClear`, `atDoor` and `hasBone` do"),
@@ -222,29 +242,6 @@ impl Mistake<'_> {
             _ => return None,
         };
         Some((error, self.edit(0..1, &[TokenKind::Test(Test::True)])))
-    }
-
-    fn unknown_test(&self, word: &str) -> Diagnostic {
-        let error = self.error(0, format!("there is no test called {}", quoted(word)));
-        let lower = word.to_ascii_lowercase();
-        let is_coordinate =
-            |prefix| lower.strip_prefix(prefix).is_some_and(|n| n.parse::<u32>().is_ok());
-        let same_letters = tests().find(|test| test.eq_ignore_ascii_case(word));
-        if same_letters.is_none() && (is_coordinate("atx") || is_coordinate("aty")) {
-            return error
-                .help("only `atX1` to `atX4` and `atY1` to `atY3` exist, even in a larger world");
-        }
-        let is_part = |test: &&str| {
-            let test = test.to_ascii_lowercase();
-            lower.len() > 3 && (test.ends_with(&lower) || lower.ends_with(&test))
-        };
-        match same_letters.or_else(|| tests().find(is_part)).or_else(|| closest(word, tests())) {
-            Some(test) => did_you_mean(error, word, test),
-            None => error.help(
-                "the tests are isClear, isInside, atDoor, atBone, hasBone, atX1 to atX4, atY1 to atY3,\n\
-                 facingNorth, facingEast, facingSouth, facingWest, true and false",
-            ),
-        }
     }
 
     fn after_test(&self) -> Option<Repair> {
@@ -281,10 +278,12 @@ impl Mistake<'_> {
         let ends = |token: &Token| matches!(token.kind, CloseParen | Semicolon | OpenBrace);
         let last = self.tokens[self.at..].iter().position(ends)? as isize;
         (self.kind(last) == Some(CloseParen)).then(|| {
-            let rule =
-                if last == 1 { "is written without parentheses" } else { "takes no arguments" };
-            let error = Diagnostic::error(self.spans(0..last + 1), format!("{what} {rule}"));
-            self.remove(error, 0..last + 1)
+            let error = |rule| Diagnostic::error(self.spans(0..last + 1), format!("{what} {rule}"));
+            if last == 1 {
+                return self.remove(error("is written without parentheses"), 0..2);
+            }
+            let help = "Argus has no numbers or variables; to repeat something, write it again or use `while`";
+            (error("takes no arguments").help(help), self.edit(0..last + 1, &[]))
         })
     }
 
@@ -293,57 +292,22 @@ impl Mistake<'_> {
             Some(CloseBrace) => self.error(0, "there is no `;` after a `}`"),
             Some(CloseParen | Else) => {
                 let error = self.error(0, "this `;` stands where the statement to run should be");
-                if self.kind(1) == Some(CloseBrace) {
-                    let help = "put the statement before it, or write `{}` to do nothing";
-                    return (
-                        error.fix(help, self.span(0), " {}"),
-                        self.edit(0..1, &[OpenBrace, CloseBrace]),
-                    );
+                let depth = |offset| self.source.indentation(self.span(offset).start).len();
+                let next_is_apart =
+                    self.source.starts_line(self.span(1).start) && depth(1) <= depth(-1);
+                let help = "put the statement before it, or write `{}` to do nothing";
+                let empty = self.edit(0..1, &[OpenBrace, CloseBrace]);
+                match self.kind(1) {
+                    Some(CloseBrace | Else) => {
+                        return (error.fix(help, self.span(0), " {}"), empty);
+                    }
+                    Some(OpenBrace) => error,
+                    _ if next_is_apart => return (error.help(help), empty),
+                    _ => error,
                 }
-                error
             }
             _ => self.error(0, "this `;` ends no statement"),
         };
         self.remove(error, 0..1)
-    }
-
-    /// Blames the first `{` whose `}` is indented less than it is, or else the last that is still open.
-    fn missing_brace(&self) -> Repair {
-        let indentation = |index: usize| {
-            let line = self.source.line_span(self.source.line_of(self.tokens[index].span.start));
-            let text = self.source.slice(line);
-            let text = &text[..text.floor_char_boundary(DEEPEST_INDENTATION)];
-            &text[..text.len() - text.trim_start_matches([' ', '\t']).len()]
-        };
-        let (mut open, mut before) = (Vec::new(), self.at);
-        for index in self.procedure().start..self.at {
-            match (self.tokens[index].kind, open.last()) {
-                (OpenBrace, _) => open.push(index),
-                (CloseBrace, Some(&opener))
-                    if indentation(index).len() < indentation(opener).len() =>
-                {
-                    before = index;
-                    break;
-                }
-                (CloseBrace, _) => drop(open.pop()),
-                _ => {}
-            }
-        }
-        let opener = *open.last().expect("the parser is inside a block");
-        // If the block is indented, it was meant to end where that stops.
-        let is_indented = |index| indentation(index).len() > indentation(opener).len();
-        let ends_block = |&index: &usize| {
-            matches!(self.tokens[index - 1].kind, Semicolon | CloseBrace)
-                && is_indented(index - 1)
-                && !is_indented(index)
-        };
-        let before = (opener + 1..before).find(ends_block).unwrap_or(before);
-        let at = Span::at(self.tokens[before - 1].span.end);
-        let is_one_line =
-            self.source.line_of(self.tokens[opener].span.start) == self.source.line_of(at.end);
-        let text = if is_one_line { " }".into() } else { format!("\n{}}}", indentation(opener)) };
-        let error = Diagnostic::error(self.tokens[opener].span, "this `{` is never closed");
-        let edit = Edit { range: before..before, with: vec![Token { kind: CloseBrace, span: at }] };
-        (error.fix("add the missing `}`, probably here", at, text), Some(edit))
     }
 }

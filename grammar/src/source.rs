@@ -101,6 +101,17 @@ impl Source {
         Span::new(self.line_starts[line as usize - 1], end)
     }
 
+    /// The blanks that start the line of a byte. Callers ask for every token, so only the first 200 count.
+    pub(crate) fn indentation(&self, offset: usize) -> &str {
+        let line = self.slice(self.line_span(self.line_of(offset)));
+        &line[..line.bytes().take(200).take_while(|byte| b" \t".contains(byte)).count()]
+    }
+
+    /// Whether only indentation comes before a byte on its line.
+    pub(crate) fn starts_line(&self, offset: usize) -> bool {
+        self.line_span(self.line_of(offset)).start + self.indentation(offset).len() == offset
+    }
+
     /// A line without its indentation, fit to be quoted in a listing.
     pub fn quote_line(&self, line: u32) -> String {
         printable(self.slice(self.line_span(line)).trim_start(), 100).trim_end().into()

@@ -134,8 +134,7 @@ pub(crate) fn capitalised(word: &str) -> String {
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }
 
-/// The names of the commands.
-pub fn commands<'a>() -> impl Iterator<Item = &'a str> {
+pub(crate) fn commands<'a>() -> impl Iterator<Item = &'a str> {
     Command::ALL.into_iter().map(|command| command.name())
 }
 
@@ -143,7 +142,7 @@ pub(crate) fn tests<'a>() -> impl Iterator<Item = &'a str> {
     Test::ALL.into_iter().map(|test| test.name())
 }
 
-/// The candidate that `word` is most likely a slip for, if any is near enough.
+/// The candidate that is most like `word`, if any is near. It may well mean something else.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 64;
     let word = word.to_ascii_lowercase();
@@ -155,6 +154,31 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|&(distance, _)| distance <= slips && distance < word.len())
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, name)| name)
+}
+
+/// The one candidate that `word` is plainly a slip for. Names that differ in a digit, a capital or one
+/// of their few letters are often different on purpose: `step2`, `turnL`, `back`.
+pub fn slip_for<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let is_slip = |name: &&str| {
+        let same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
+        let start = word.bytes().zip(name.bytes()).take_while(same).count();
+        let (word, name) = (&word.as_bytes()[start..], &name.as_bytes()[start..]);
+        let end =
+            word.iter().copied().rev().zip(name.iter().copied().rev()).take_while(same).count();
+        match (&word[..word.len() - end], &name[..name.len() - end]) {
+            ([], []) => true,
+            ([letter], []) | ([], [letter]) => letter.is_ascii_lowercase() && start + end >= 3,
+            ([a], [b]) => {
+                a.is_ascii_lowercase() && b.is_ascii_lowercase() && start + end >= 5 && end > 0
+            }
+            (&[a, b], &[c, d]) => {
+                same(&(a, d)) && same(&(b, c)) && a.is_ascii_alphabetic() && b.is_ascii_alphabetic()
+            }
+            _ => false,
+        }
+    };
+    let mut slips = candidates.into_iter().filter(is_slip);
+    slips.next().filter(|_| slips.next().is_none())
 }
 
 /// Suggests `meant` for the `word` that an error is about.

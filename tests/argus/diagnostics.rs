@@ -1,6 +1,8 @@
 //! Each case in `mistakes.txt` has a snapshot that shows the source and its messages together.
 
-use argus_lithos::argus::{Diagnostic, Fix, Recursion, Source, check, render_all};
+use argus_lithos::argus::{
+    Diagnostic, Exercise, Fix, Recursion, Severity, Source, check, lex, render_all,
+};
 
 use crate::support::{Folder, example};
 
@@ -31,17 +33,91 @@ fn messages() {
 
 #[test]
 fn where_every_error_has_a_fix_the_fixes_give_a_program() {
-    let mut mended = 0;
+    let mut count = 0;
     for (name, text) in cases() {
-        let fixes: Option<Vec<Fix>> = diagnose(text).1.into_iter().map(|error| error.fix).collect();
-        let Some(mut fixes) = fixes else { continue };
-        fixes.sort_by_key(|fix| std::cmp::Reverse(fix.span));
-        let mut text = text.to_owned();
-        fixes.iter().for_each(|fix| text.replace_range(fix.span.range(), &fix.replacement));
+        if diagnose(text).1.iter().any(|error| error.fix.is_none()) {
+            continue;
+        }
+        let text = mended(text);
         assert_eq!(check(&Source::new(name, &text), Recursion::Off).err(), None, "{name}:\n{text}");
-        mended += 1;
+        count += 1;
     }
-    assert!(mended >= 20, "{mended}");
+    assert!(count >= 20, "{count}");
+}
+
+/// The text after every fix that is offered for it.
+fn mended(text: &str) -> String {
+    let mut fixes: Vec<Fix> = diagnose(text).1.into_iter().filter_map(|error| error.fix).collect();
+    fixes.sort_by_key(|fix| std::cmp::Reverse(fix.span));
+    let mut text = text.to_owned();
+    fixes.iter().for_each(|fix| text.replace_range(fix.span.range(), &fix.replacement));
+    text
+}
+
+#[test]
+fn a_fix_keeps_the_meaning_or_is_not_offered() {
+    let program = |body| {
+        format!(
+            "procedure main {{\n    {body}\n}}\nprocedure left {{}} procedure goEast {{}} procedure step1 {{}}"
+        )
+    };
+    for (wrong, right) in [
+        ("if (isOutside) turn;", "if (!isInside) turn;"),
+        ("if (isNotClear || frontIsBlocked) turn;", "if (!isClear || !isClear) turn;"),
+        ("if (hasNoBone && notFacingNorth) turn;", "if (!hasBone && !facingNorth) turn;"),
+        ("if (isNotOutside) turn;", "if (isInside) turn;"),
+        ("move forward; pick up; go east;", "forward; pickup; goEast;"),
+        ("forward left;", "forward; left;"),
+        ("turn\n    left;", "turn;\n    left;"),
+        ("if (isClear) { forward;\n    turn;", "if (isClear) { forward; }\n    turn;"),
+    ] {
+        assert_eq!(mended(&program(wrong)), program(right));
+    }
+    for unclear in [
+        "if (leftIsClear || hasNone || atX || facingLeft || atHome || bone) turn;",
+        "back; goWest; step2; turnL; forward2;",
+        "turn(3); forward(2);",
+        "turn left; go away; int x = 3;",
+        "while (isClear);\n    turn;",
+    ] {
+        let text = program(unclear);
+        assert!(diagnose(&text).1.iter().any(|each| each.severity == Severity::Error), "{unclear}");
+        assert_eq!(mended(&text), text);
+    }
+}
+
+#[test]
+fn a_forgotten_brace_or_semicolon_is_put_back_where_it_was() {
+    let tokens = |text: &str| -> Vec<String> {
+        lex(text).map(|token| text[token.span.range()].into()).collect()
+    };
+    let (mut restored, mut tried) = (0, 0);
+    for name in Exercise::names() {
+        let right = example(&format!("{name}.argus"));
+        let has_errors = |text: &str| check(&Source::new("", text), Recursion::Off).is_err();
+        let signs =
+            lex(&right).filter(|token| ["{", "}", ";"].contains(&&right[token.span.range()]));
+        for sign in signs.filter(|_| !has_errors(&right)) {
+            let wrong = [&right[..sign.span.start], &right[sign.span.end..]].concat();
+            let mended = mended(&wrong);
+            tried += 1;
+            if mended != wrong {
+                assert_eq!(tokens(&mended), tokens(&right), "{wrong}");
+                restored += 1;
+            }
+        }
+    }
+    assert!(restored * 100 >= tried * 95, "{restored} of {tried}");
+}
+
+#[test]
+fn places_far_apart_are_drawn_apart() {
+    let (source, errors) = diagnose(&format!(
+        "procedure a {{}}{}procedure a {{}} procedure main {{}}",
+        "\n".repeat(4_000_000)
+    ));
+    let text = render_all(&errors, &source, false);
+    assert!(text.contains("--> p.argus:4000001:11") && text.contains("::: p.argus:1:11"), "{text}");
 }
 
 #[test]

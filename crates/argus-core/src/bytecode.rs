@@ -96,8 +96,14 @@ impl Bytecode {
     /// Points an earlier op at the next one to be pushed.
     fn land(&mut self, jump: Address) {
         let next = self.ops.len();
-        if let Op::If(_, target) | Op::While(_, target) | Op::Jump(target) = &mut self.ops[jump] {
-            *target = next;
+        match &mut self.ops[jump] {
+            Op::If(_, target) | Op::While(_, target) | Op::Jump(target) => *target = next,
+            Op::Command(_)
+            | Op::Assert(_)
+            | Op::BeginLoop
+            | Op::Call(_)
+            | Op::Return
+            | Op::Finish => unreachable!("this op has no target"),
         }
     }
 }

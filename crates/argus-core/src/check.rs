@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use crate::ast::{Procedure, StatementKind};
 use crate::calls::{Call, CallGraph};
-use crate::{Diagnostic, Program, Source, Span};
-use argus_grammar::spelling::{closest, commands, did_you_mean};
-use argus_grammar::{MAX_DIAGNOSTICS, quoted};
+use crate::{Diagnostic, Program, Source};
+use argus_grammar::{
+    MAX_DIAGNOSTICS, did_you_mean, misleading_indentation, quoted, slip_for, unknown_name,
+};
 
 /// Whether procedures may call themselves, directly or through others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +51,10 @@ pub fn check(source: &Source, recursion: Recursion) -> Result<Program, Vec<Diagn
             errors.extend(graph.cycles.iter().map(|calls| cycle(calls, &procedures, recursion)));
         }
         if let (Some(main), []) = (main, &errors[..]) {
-            let warnings = never_called(&procedures, &graph);
+            let mut warnings = never_called(&procedures, &graph);
+            warnings.extend(misleading_indentation(&procedures, source));
+            warnings.sort_by_key(|warning| warning.span.start);
+            warnings.truncate(MAX_DIAGNOSTICS);
             return Ok(Program::new(source.clone(), procedures, index, main, graph, warnings));
         }
     }
@@ -93,7 +97,7 @@ impl Checker<'_> {
     fn missing_main(&mut self) -> Option<usize> {
         let mut names = self.procedures.iter().map(|procedure| &procedure.name);
         let error = |span| Diagnostic::error(span, "there is no procedure called `main`");
-        self.errors.push(match names.find(|name| closest(&name.text, ["main"]).is_some()) {
+        self.errors.push(match names.find(|name| slip_for(&name.text, ["main"]).is_some()) {
             Some(name) => did_you_mean(error(name.span), &name.text, "main"),
             None => error(self.procedures[0].name.span)
                 .help("a run starts at `procedure main`; add one, or rename one of these"),
@@ -112,44 +116,18 @@ impl Checker<'_> {
                 };
                 match index.get(name) {
                     Some(&callee) => calls.push(Call { caller, callee, span }),
-                    None => self.report(|| unknown_name(name, span, procedures)),
+                    None => self.report(|| {
+                        unknown_name(
+                            span,
+                            name,
+                            procedures.iter().map(|each| each.name.text.as_str()),
+                        )
+                    }),
                 }
             });
             calls
         };
         procedures.iter().enumerate().map(calls_of).collect()
-    }
-}
-
-fn unknown_name(name: &str, span: Span, procedures: &[Procedure]) -> Diagnostic {
-    let error = Diagnostic::error(
-        span,
-        format!("there is no command or procedure called {}", quoted(name)),
-    );
-    let known =
-        || commands().chain(procedures.iter().map(|procedure| procedure.name.text.as_str()));
-    if let Some(meant) = known().find(|known| known.eq_ignore_ascii_case(name)) {
-        return did_you_mean(error, name, meant);
-    }
-    let meant = match name.to_ascii_lowercase().as_str() {
-        "move" | "step" | "walk" | "moveforward" => Some("forward"),
-        "right" | "turnright" => Some("turn"),
-        "pick" | "take" | "grab" | "pickbeeper" => Some("pickup"),
-        "put" | "putdown" | "putbeeper" => Some("drop"),
-        "left" | "turnleft" => {
-            return error.help(format!("define it: `procedure {name} {{ turn; turn; turn; }}`"));
-        }
-        "break" | "continue" | "exit" | "return" | "stop" => {
-            return error
-                .help("a loop ends when its condition is false, and a procedure at its `}`");
-        }
-        _ => closest(name, known()),
-    };
-    match meant {
-        Some(meant) => did_you_mean(error, name, meant),
-        None => error.help(
-            "the commands are turn, forward, bark, pickup and drop; define others with `procedure`",
-        ),
     }
 }
 

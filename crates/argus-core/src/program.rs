@@ -48,9 +48,11 @@ impl Program {
         for (number, procedure) in procedures.iter().enumerate() {
             let before = measures.statements;
             procedure.body.walk(&mut |statement| {
-                let is_free =
-                    matches!(statement.kind, StatementKind::Block(_) | StatementKind::Assert(_));
-                measures.statements += u32::from(!is_free);
+                use StatementKind::{Assert, Block, Call, Command, If, While};
+                measures.statements += match statement.kind {
+                    Command(_) | Call(_) | If(..) | While(..) => 1,
+                    Block(_) | Assert(_) => 0,
+                };
             });
             let is_used =
                 number != main && graph.is_reached[number] && measures.statements > before;

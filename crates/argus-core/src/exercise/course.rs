@@ -1,6 +1,6 @@
 //! Courses, the built-in exercises, and finding either by name.
 
-use argus_grammar::spelling::closest;
+use argus_grammar::closest;
 use serde::Deserialize;
 use text::printable;
 use toml::Spanned;
