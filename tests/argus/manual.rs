@@ -9,7 +9,8 @@ use crate::support::{Folder, example, repository};
 #[test]
 fn the_manual_shows_what_argusc_prints() {
     let mut commands = 0;
-    for page in ["argus-language.md", "argus-compiler.md", "argus-exercises.md"] {
+    for page in ["argus-language.md", "argus-compiler.md", "argus-exercises.md", "argus-grading.md"]
+    {
         let text = fs::read_to_string(repository("docs").join(page)).unwrap();
         let folder = Folder::new();
         for entry in fs::read_dir(repository("examples/argus")).unwrap() {
