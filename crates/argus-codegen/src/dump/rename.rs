@@ -24,7 +24,9 @@ impl Renaming {
         let defined: FxHashSet<_> = new.iter().flat_map(definitions).collect();
         self.0.retain(|real, _| defined.contains(real));
         let mut taken: FxHashSet<_> = self.0.values().copied().collect();
-        for (before, after) in counterparts(old, new) {
+        let pairs =
+            [true, false].map(|strict| counterparts(shapes(old, strict), shapes(new, strict)));
+        for (before, after) in pairs.concat() {
             for (shown, real) in shared_definitions(&old[before], &new[after]) {
                 if !self.0.contains_key(&real) && taken.insert(shown) {
                     self.0.insert(real, shown);
@@ -54,9 +56,8 @@ impl Renaming {
     }
 }
 
-/// Pairs of lines that look alike but for their names: those in the same order, then those that moved.
-fn counterparts(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
-    let [old, new] = [old, new].map(shapes);
+/// Pairs of lines with the same shape: those in the same order, then those that moved.
+fn counterparts(old: Vec<Shape>, new: Vec<Shape>) -> Vec<(usize, usize)> {
     let (mut pairs, mut gone, mut come) =
         (Vec::new(), FxHashMap::<_, VecDeque<_>>::default(), Vec::new());
     for change in capture_diff_slices(Algorithm::Myers, &old, &new) {
@@ -74,8 +75,20 @@ fn counterparts(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
     pairs
 }
 
-/// What each line is known by, whatever the names in it.
-fn shapes(lines: &[Line]) -> Vec<(String, Option<u32>)> {
+/// A line's text without its names, and its source line.
+type Shape = (String, Option<u32>);
+
+/// With `strict`, an operand stands for the field or the operation that it comes from. That tells
+/// more lines apart, but fails to match those whose operands a pass has changed.
+fn shapes(lines: &[Line], strict: bool) -> Vec<Shape> {
+    let mut makers = FxHashMap::default();
+    for line in lines.iter().filter(|_| strict) {
+        let operation = line.text.split_whitespace().nth(2).filter(|_| line.kind == LineKind::Code);
+        makers.extend(
+            roles(line).into_iter().map(|(field, name)| (name, operation.unwrap_or(field))),
+        );
+    }
+    let masked = |name: Name| makers.get(&name).copied().unwrap_or(name.0).into();
     let entry = lines.iter().position(|line| line.kind == LineKind::Label);
     let shape = |(index, line): (usize, &Line)| match line.kind {
         _ if Some(index) == entry => ("entry".into(), None),
@@ -84,20 +97,22 @@ fn shapes(lines: &[Line]) -> Vec<(String, Option<u32>)> {
             let first = lines.get(index + 1).and_then(|next| next.source_lines.first());
             (if line.text.contains("cold") { "cold" } else { "block" }.into(), first.copied())
         }
-        _ => (replace_names(line, |(kind, _)| kind.into()), line.source_lines.first().copied()),
+        _ => (replace_names(line, masked), line.source_lines.first().copied()),
     };
     lines.iter().enumerate().map(shape).collect()
 }
 
 /// The names that two alike lines define, in pairs. Parameters pair up by the fields that they hold.
 fn shared_definitions(old: &Line, new: &Line) -> Vec<(Name, Name)> {
-    let roles = |line: &Line| -> Vec<(String, Name)> {
-        let parameters = line.note.split(", ").filter(|_| line.kind == LineKind::Label);
-        [""].into_iter().chain(parameters).map(String::from).zip(definitions(line)).collect()
-    };
     let old = roles(old);
     let pair = |(role, name)| Some((old.iter().find(|(other, _)| *other == role)?.1, name));
     roles(new).into_iter().filter_map(pair).collect()
+}
+
+/// The names that a line defines, each with its field if it is a block's parameter.
+fn roles(line: &Line) -> Vec<(&str, Name)> {
+    let parameters = line.note.split(", ").filter(|_| line.kind == LineKind::Label);
+    [""].into_iter().chain(parameters).zip(definitions(line)).collect()
 }
 
 /// A label's block and its parameters, or an instruction's result.
