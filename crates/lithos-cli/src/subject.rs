@@ -48,7 +48,7 @@ impl Subject {
             let request = asked.or(own);
             (genome, registry.choose(&request, None)?, request.params, 0)
         };
-        let params = setup.check(setup.defaults().with(stated))?;
+        let params = setup.check(setup.defaults_with(stated))?;
         Ok(Self { genome, setup, params, stated, seed })
     }
 }

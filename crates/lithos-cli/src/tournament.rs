@@ -47,7 +47,7 @@ pub fn main(args: Args, mut request: Request, registry: &Registry) -> Result<(),
     let task = setup.build(&params, args.seed)?;
     let mut engine = args.engine.start(params.limits())?;
     let key = derive(args.seed, args.generation);
-    let round = Round { task: &*task, params: &params, genomes: &genomes, key };
+    let round = Round { task: &*task, params: &params, genomes: &genomes, key, sample: None };
     let tally = Threads::default().evaluate(&round, &mut engine);
     let tally = tally.map_err(|interruption| Failure::Failed(interruption.to_string()))?;
     if args.stats {

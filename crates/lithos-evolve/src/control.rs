@@ -19,14 +19,17 @@ impl Control {
         self.stopped.store(true, Relaxed);
     }
 
+    /// Whether a stop has been asked for.
     pub fn is_stopped(&self) -> bool {
         self.stopped.load(Relaxed)
     }
 
+    /// Pauses, or goes on if paused.
     pub fn toggle_pause(&self) {
         self.paused.fetch_not(Relaxed);
     }
 
+    /// Whether trials are waiting.
     pub fn is_paused(&self) -> bool {
         self.paused.load(Relaxed)
     }

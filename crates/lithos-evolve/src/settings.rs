@@ -41,7 +41,7 @@ impl Start {
         setup: &AnySetup,
         overrides: Overrides,
     ) -> Result<CheckedParams, ParamsError> {
-        let mut defaults = setup.defaults();
+        let mut defaults = setup.defaults_with(overrides);
         let given = if let Self::From(genomes) = self { genomes.len() } else { 0 };
         if given > 1 {
             defaults.population = given as u32;

@@ -3,6 +3,10 @@
 use lithos_machine::Genome;
 use lithos_machine::engine::Engine;
 
+use crate::breed::{Variation, Vocabulary};
+use crate::params::Params;
+use crate::search::{Plan, Sample};
+use crate::select::{Results, Selector};
 use crate::simplify::{Sampling, Simplified, Trials, simplify};
 use crate::{Assessment, Champion, Figure, Trial};
 
@@ -26,6 +30,9 @@ pub enum Format {
     /// Each genome is tried alone on this many cases.
     Cases(usize),
 }
+
+/// Gives the results of the genome in seat 0 on a [`Sample`]. See [`Task::scorer`].
+pub type Scorer<'a> = Box<dyn Fn(&mut Trial) -> Vec<i64> + Sync + 'a>;
 
 /// A problem to evolve programs for.
 ///
@@ -90,6 +97,48 @@ pub trait Task: Send + Sync {
     /// How many more cases, numbered after the others, are only reported and never selected on.
     fn held_out(&self) -> usize {
         0
+    }
+
+    /// Whether the task has its own [`Task::merit`], and takes no chance from its trials.
+    ///
+    /// Such a task, or one with a [plan](Task::plan), gets the best genome of the whole run for its
+    /// champion. Any other gets the best of the latest generation.
+    fn has_merit(&self) -> bool {
+        false
+    }
+
+    /// How good a champion the genome in seat 0 would make, given its points on each case. More is
+    /// better. Unless the task says otherwise, it is the number of cases passed.
+    fn merit(&self, _trial: &mut Trial, _points: &[i64]) -> Option<i64> {
+        None
+    }
+
+    /// What structured genomes have to work with.
+    fn vocabulary(&self) -> Vocabulary {
+        Vocabulary { inputs: self.input_words(), ..Vocabulary::default() }
+    }
+
+    /// How to go about attempt number `attempt` of a [search](crate::search) for a structured genome.
+    /// Most tasks of cases do best with [`Plan::usual`]. With none, every generation plays every case,
+    /// and there is only one attempt.
+    fn plan(&self, _attempt: u32) -> Option<Plan> {
+        None
+    }
+
+    /// A quicker way than [`Task::play`] to score one genome after another on a sample. Each must get
+    /// the same number of results, but that need not be one for each case.
+    fn scorer(&self, _sample: &Sample) -> Option<Scorer<'_>> {
+        None
+    }
+
+    /// The task's own way to make genomes, in place of the one that the parameters choose.
+    fn variation(&self, _params: &Params, _attempt: u32) -> Option<Box<dyn Variation + '_>> {
+        None
+    }
+
+    /// The task's own way to choose parents, in place of the one that the parameters choose.
+    fn selector<'a>(&'a self, _results: &Results<'a>) -> Option<Box<dyn Selector + 'a>> {
+        None
     }
 
     /// Lines of text that show what a generation's champion does. It has seat 0, and the runner-up

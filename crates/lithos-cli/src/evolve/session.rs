@@ -9,7 +9,6 @@ use std::{process, thread};
 
 use lithos_evolve::evaluate::{Evaluator, Interruption, Threads};
 use lithos_evolve::folder::{Recorder, Run, RunFolder};
-use lithos_evolve::params::Params;
 use lithos_evolve::{Control, Disagreement, Evolution, Generation, Settings, State};
 use signal_hook::consts::{SIGINT, SIGTERM};
 

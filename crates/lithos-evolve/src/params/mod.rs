@@ -40,6 +40,25 @@ impl Display for Selection {
     }
 }
 
+/// Which instructions breeding draws from. Every engine runs both kinds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Instructions {
+    /// Wallace's thirty.
+    Classic,
+    /// Literals, named inputs, lists, blocks and early return, and no jumps or addresses.
+    Structured,
+}
+
+impl Display for Instructions {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Classic => "classic",
+            Self::Structured => "structured",
+        })
+    }
+}
+
 /// The values that a parameter may take.
 trait Allowed<T> {
     fn find(&self, text: &str) -> Option<T>;
@@ -193,6 +212,8 @@ parameters! {
     opponents "Opponents": u32 = 0, 0..=MAX_GENOMES as u64;
     /// Champions of earlier generations that each genome also meets
     past_champions "Past Champions": u32 = 0, 0..=1000;
+    /// What breeding draws from: classic or structured
+    instructions "Instructions": Instructions = Instructions::Classic, [Instructions::Classic, Instructions::Structured];
 }
 
 /// A parameter's name as a flag has it, with no dashes in front: `max-size`.
@@ -243,6 +264,28 @@ impl From<CheckedParams> for Params {
 }
 
 impl Params {
+    /// What suits a search for a structured program on this many inputs.
+    ///
+    /// The limits are generous, as a [`Plan`](crate::search::Plan) keeps the search itself cheap.
+    pub fn structured(inputs: usize) -> Self {
+        Self {
+            population: 1000,
+            max_size: 200,
+            max_memory: inputs as u32 + 1000,
+            max_time: 100_000,
+            crossover_rate: 0,
+            autosave_frequency: 10_000,
+            selection: Selection::Lexicase,
+            instructions: Instructions::Structured,
+            ..Self::default()
+        }
+    }
+
+    /// Whether breeding draws from the structured instructions.
+    pub fn is_structured(&self) -> bool {
+        self.instructions == Instructions::Structured
+    }
+
     /// The names of the common parameters, and then of `extra`.
     pub fn names(extra: &[TaskParameter]) -> impl Iterator<Item = &'static str> {
         Self::COMMON.iter().map(|&(name, _)| name).chain(extra.iter().map(|it| it.name))

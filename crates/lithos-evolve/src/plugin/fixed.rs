@@ -96,6 +96,10 @@ impl Erased for Fixed {
         self.defaults
     }
 
+    fn classic_defaults(&self) -> Params {
+        self.defaults
+    }
+
     fn starts_at_random(&self) -> bool {
         false
     }

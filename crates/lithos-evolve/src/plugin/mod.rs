@@ -14,7 +14,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::params::{CheckedParams, Params, ParamsError, TaskParameter};
+use crate::params::{CheckedParams, Instructions, Overrides, Params, ParamsError, TaskParameter};
 use crate::{Task, TaskError};
 pub use flags::{Flag, Flags};
 pub use registry::{Plugin, Registry, Request};
@@ -45,6 +45,11 @@ pub trait Setup:
     /// The parameters that suit these settings.
     fn defaults(&self) -> Params {
         Params::default()
+    }
+
+    /// Those that suit them when the user asks for classic instructions, where that is not the default.
+    fn classic_defaults(&self) -> Params {
+        self.defaults()
     }
 
     /// Whether the first generation is best made of random genomes, and not of empty ones.
@@ -99,6 +104,13 @@ impl AnySetup {
         self.0.defaults().for_task(self.parameters())
     }
 
+    /// The same, for the instructions that `overrides` may ask for, and with all that it sets.
+    pub fn defaults_with(&self, overrides: Overrides) -> Params {
+        let is_classic = overrides.instructions == Some(Instructions::Classic);
+        let defaults = if is_classic { self.0.classic_defaults() } else { self.0.defaults() };
+        defaults.for_task(self.parameters()).with(overrides)
+    }
+
     /// Checks `params`, with a value for each of this task's own parameters and for no other task's.
     pub fn check(&self, params: Params) -> Result<CheckedParams, ParamsError> {
         params.for_task(self.parameters()).check()
@@ -149,6 +161,7 @@ trait Erased: Any + Display + Send + Sync {
     fn parameters(&self) -> &'static [TaskParameter];
     fn build(&self, params: &Params, seed: u64) -> Result<Arc<dyn Task>, TaskError>;
     fn defaults(&self) -> Params;
+    fn classic_defaults(&self) -> Params;
     fn starts_at_random(&self) -> bool;
     fn is_same_task(&self, stored: &AnySetup) -> bool;
     fn exported_flags(&self) -> Vec<(Flag, String)>;
@@ -171,6 +184,10 @@ impl<S: Setup> Erased for S {
 
     fn defaults(&self) -> Params {
         Setup::defaults(self)
+    }
+
+    fn classic_defaults(&self) -> Params {
+        Setup::classic_defaults(self)
     }
 
     fn starts_at_random(&self) -> bool {

@@ -9,9 +9,14 @@ use std::sync::Arc;
 
 use argus_core::{Exercise, Source};
 use argus_runtime::{Command, Senses, Start, Test};
+use lithos_evolve::Scorer;
+use lithos_evolve::breed::Vocabulary;
 use lithos_evolve::params::{Params, Selection};
 use lithos_evolve::plugin::{Flag, Flags, Setup};
+use lithos_evolve::search::{Plan, Sample};
 use lithos_evolve::{Champion, Figure, Format, Task, TaskError, Trial};
+use lithos_machine::engine::Inputs;
+use lithos_machine::interpret::Output;
 use serde::{Deserialize, Serialize};
 
 use self::map::{MAX_STATES, Map};
@@ -23,6 +28,10 @@ pub const TESTS: [Test; 16] = [
     Test::AtX1, Test::AtY1, Test::AtX2, Test::AtY2, Test::AtX3, Test::AtY3, Test::AtX4,
     Test::FacingNorth, Test::FacingEast, Test::FacingSouth, Test::FacingWest,
 ];
+
+/// The key of every run, so that a genome is a function of what the dog senses.
+const KEY: u64 = 0;
+const DECISIONS: i32 = Command::ALL.len() as i32 + 1;
 
 /// A command, or `None` to stop.
 type Decision = Option<Command>;
@@ -76,6 +85,10 @@ impl Setup for DogSetup {
     }
 
     fn defaults(&self) -> Params {
+        Params::structured(TESTS.len())
+    }
+
+    fn classic_defaults(&self) -> Params {
         Dog::defaults()
     }
 
@@ -119,6 +132,8 @@ pub struct Dog {
     exercise: Exercise,
     map: Map,
     cases: Vec<Vec<(usize, u32)>>,
+    /// The input for each of the map's senses.
+    inputs: Inputs,
 }
 
 impl Dog {
@@ -140,10 +155,11 @@ impl Dog {
         let mut cases = vec![Vec::new(); map.senses.len()];
         map.starts.iter().for_each(|&start| cases[map.nodes[start.1 as usize].senses].push(start));
         cases.retain(|starts| !starts.is_empty());
-        Ok(Self { exercise, map, cases })
+        let inputs = Inputs::new(&map.senses.iter().copied().map(input).collect::<Vec<_>>());
+        Ok(Self { exercise, map, cases, inputs })
     }
 
-    /// The parameters that suit this task.
+    /// The parameters that suit classic genomes.
     pub fn defaults() -> Params {
         Params {
             population: 1000,
@@ -162,7 +178,8 @@ impl Dog {
     /// The points of the genome in seat 0 over `starts`. It is asked only what `table` lacks.
     fn run(&self, starts: &[(usize, u32)], table: &mut Table, trial: &mut Trial) -> i64 {
         let mut brain = |senses: usize| {
-            *table[senses].get_or_insert_with(|| decide(trial, self.map.senses[senses]))
+            *table[senses]
+                .get_or_insert_with(|| decision(trial.run(0, &input(self.map.senses[senses]), KEY)))
         };
         starts.iter().map(|&start| self.score(start, &mut brain)).sum()
     }
@@ -194,10 +211,13 @@ impl Dog {
     }
 }
 
-/// The output modulo 6 numbers the commands, and 5 is stop. Every run has key 0.
-fn decide(trial: &mut Trial, senses: Senses) -> Decision {
-    let input = TESTS.map(|test| -i32::from(senses.holds(test)));
-    Command::ALL.get(trial.run(0, &input, 0).top.rem_euclid(6) as usize).copied()
+fn input(senses: Senses) -> [i32; TESTS.len()] {
+    TESTS.map(|test| -i32::from(senses.holds(test)))
+}
+
+/// The output modulo 6 numbers the commands, and 5 is stop.
+fn decision(output: Output) -> Decision {
+    Command::ALL.get(output.top.rem_euclid(DECISIONS) as usize).copied()
 }
 
 impl Task for Dog {
@@ -216,6 +236,25 @@ impl Task for Dog {
     fn play_all(&self, trial: &mut Trial) -> Option<Vec<i64>> {
         let mut table = self.blank_table();
         Some(self.cases.iter().map(|starts| self.run(starts, &mut table, trial)).collect())
+    }
+
+    fn vocabulary(&self) -> Vocabulary {
+        let labels = (0..DECISIONS).collect();
+        Vocabulary { inputs: TESTS.len(), labels, no_loops: true, ..Vocabulary::default() }
+    }
+
+    fn plan(&self, attempt: u32) -> Option<Plan> {
+        // With no loops, a run takes no more steps than its genome is long.
+        Some(Plan::usual(attempt, u32::MAX))
+    }
+
+    fn scorer(&self, sample: &Sample) -> Option<Scorer<'_>> {
+        let cases = sample.cases.clone();
+        Some(Box::new(move |trial| {
+            let outputs = trial.run_each(0, &self.inputs, KEY);
+            let score = |&start| self.score(start, |senses| decision(outputs[senses]));
+            cases.iter().map(|&case| self.cases[case].iter().map(score).sum()).collect()
+        }))
     }
 
     fn pass_mark(&self) -> Option<i64> {

@@ -1,6 +1,6 @@
 //! A table as evolution meets it.
 
-use lithos_evolve::evaluate::Stream;
+use lithos_evolve::Stream;
 use lithos_evolve::{Assessment, Champion, Format, Task, TaskError, Trial};
 use lithos_machine::engine::{Engine, EngineKind, Inputs};
 use lithos_machine::random::derive;

@@ -1,7 +1,7 @@
 //! Shares each generation among the ranks of an MPI job.
 //!
 //! Rank 0, the leader, breeds and writes the files. For each generation it broadcasts the genomes, every
-//! rank plays an equal share, and the leader adds up the tallies. Sums do not depend on how they are split.
+//! rank plays an equal share, and the leader adds up the scores. Sums do not depend on how they are split.
 
 #[cfg_attr(feature = "mpi", path = "mpi.rs")]
 #[cfg_attr(not(feature = "mpi"), path = "absent.rs")]
@@ -10,8 +10,9 @@ mod transport;
 pub mod launch;
 
 use lithos_evolve::Settings;
-use lithos_evolve::evaluate::{Evaluator, Interruption, Round, Tally, Threads};
+use lithos_evolve::evaluate::{Evaluator, Interruption, Round, Scores, Threads};
 use lithos_evolve::plugin::Registry;
+use lithos_evolve::search::Sample;
 use lithos_machine::Genome;
 use lithos_machine::engine::{Engine, EngineKind};
 use serde::de::DeserializeOwned;
@@ -25,7 +26,7 @@ use transport::World;
 #[derive(Serialize, Deserialize)]
 enum Order {
     Start(Box<Settings>),
-    Play { key: u64, genomes: Vec<Genome> },
+    Play { key: u64, genomes: Vec<Genome>, sample: Option<Sample> },
     Finish,
 }
 
@@ -74,8 +75,14 @@ impl Cluster {
             let (mut engine, task) =
                 prepare().unwrap_or_else(|failure| std::process::exit(failure.print().into()));
             order = next_order();
-            while let Order::Play { key, genomes } = &order {
-                let round = Round { task: &*task, params: &settings.params, genomes, key: *key };
+            while let Order::Play { key, genomes, sample } = &order {
+                let round = Round {
+                    task: &*task,
+                    params: &settings.params,
+                    genomes,
+                    key: *key,
+                    sample: sample.as_ref(),
+                };
                 self.0.send_to_leader(&encode(&self.play_share(&round, &mut engine, threads)));
                 order = next_order();
             }
@@ -91,7 +98,7 @@ impl Cluster {
         round: &Round,
         engine: &mut Engine,
         threads: Threads,
-    ) -> Result<Tally, Interruption> {
+    ) -> Result<Scores, Interruption> {
         threads.evaluate_part(round, engine, self.0.rank(), self.0.size())
     }
 }
@@ -114,9 +121,13 @@ struct Leader<'a> {
 }
 
 impl Evaluator for Leader<'_> {
-    fn evaluate(&mut self, round: &Round, engine: &mut Engine) -> Result<Tally, Interruption> {
+    fn evaluate(&mut self, round: &Round, engine: &mut Engine) -> Result<Scores, Interruption> {
         let world = &self.cluster.0;
-        self.cluster.order(&Order::Play { key: round.key, genomes: round.genomes.to_vec() });
+        self.cluster.order(&Order::Play {
+            key: round.key,
+            genomes: round.genomes.to_vec(),
+            sample: round.sample.cloned(),
+        });
         let own = self.cluster.play_share(round, engine, self.threads);
         // Every answer is read, even after an interruption, so that no rank is left sending.
         (1..world.size()).map(|rank| decode(&world.receive_from(rank))).fold(own, |total, share| {

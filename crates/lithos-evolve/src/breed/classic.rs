@@ -1,56 +1,51 @@
-//! Makes new genomes: at random, by mutation and by crossover.
+//! Wallace's variation: one-point crossover, and mutation of a single instruction.
 
-use lithos_machine::random::derive;
 use lithos_machine::{Gene, Genome, Opcode};
-use rand::{Rng, RngExt, SeedableRng};
-use rand_pcg::Pcg64Mcg;
-use rayon::prelude::*;
+use rand::{Rng, RngExt};
 
-use super::evaluate::Stream;
-use super::params::Params;
-use super::select::Selector;
+use super::{Parents, Random, Variation};
+use crate::params::Params;
 
 /// The longest genome of a random first generation, if Max Size allows it.
 const LONGEST_RANDOM: u32 = 50;
 
-/// Each slot of a population has a generator of its own, so threads can fill them in any order.
-fn generator(key: u64, slot: usize) -> Pcg64Mcg {
-    Pcg64Mcg::seed_from_u64(derive(key, slot as u64))
+/// Draws evenly from the thirty classic instructions.
+pub struct Classic {
+    max_size: u32,
+    crossover_rate: u32,
+    mutation_rate: u32,
 }
 
-/// A first generation of uniform instructions, with uniform lengths from 1 to 50 or to Max Size.
-pub fn random_population(params: &Params, seed: u64) -> Vec<Genome> {
-    let genome = |slot| {
-        let mut random = generator(Stream::RandomStart.under(seed), slot);
-        let length = random.random_range(1..=params.max_size.min(LONGEST_RANDOM));
-        (0..length).map(|_| any_opcode(&mut random)).collect()
-    };
-    (0..params.population as usize).map(genome).collect()
+impl Classic {
+    /// With the size and the rates of `params`.
+    pub fn new(&Params { max_size, crossover_rate, mutation_rate, .. }: &Params) -> Self {
+        Self { max_size, crossover_rate, mutation_rate }
+    }
+
+    /// A child of `parent` and another, unless the lot falls on mutation.
+    pub(super) fn crossover(
+        &self,
+        parent: &Genome,
+        others: &Parents,
+        random: &mut Random,
+    ) -> Option<Genome> {
+        let crosses =
+            random.random_range(0..self.crossover_rate + self.mutation_rate) < self.crossover_rate;
+        crosses.then(|| cross(parent, others.choose(random), self.max_size as usize, random))
+    }
 }
 
-/// The generation after `parents`: their best, unchanged, and then their children.
-pub(super) fn next_population(
-    parents: &[Genome],
-    ranking: &[usize],
-    selector: &Selector,
-    params: &Params,
-    generation_key: u64,
-) -> Vec<Genome> {
-    let (key, max_size) = (Stream::Breeding.under(generation_key), params.max_size as usize);
-    let fill = |slot: usize| {
-        if slot < params.overselection_rate as usize {
-            return parents[ranking[slot]].clone();
-        }
-        let random = &mut generator(key, slot);
-        let parent = &parents[selector.choose(random)];
-        match random.random_range(0..params.crossover_rate + params.mutation_rate)
-            < params.crossover_rate
-        {
-            true => cross(parent, &parents[selector.choose(random)], max_size, random),
-            false => mutate(parent, max_size, random),
-        }
-    };
-    (0..ranking.len()).into_par_iter().with_min_len(128).map(fill).collect()
+impl Variation for Classic {
+    fn random(&self, random: &mut Random) -> Genome {
+        let length = random.random_range(1..=self.max_size.min(LONGEST_RANDOM));
+        (0..length).map(|_| any_opcode(random)).collect()
+    }
+
+    fn child(&self, parents: &Parents, random: &mut Random) -> Genome {
+        let parent = parents.choose(random);
+        let crossed = self.crossover(parent, parents, random);
+        crossed.unwrap_or_else(|| mutate(parent, self.max_size as usize, random))
+    }
 }
 
 fn any_opcode(random: &mut impl Rng) -> Gene {
@@ -83,11 +78,13 @@ fn cross(first: &[Gene], second: &[Gene], max_size: usize, random: &mut impl Rng
 mod tests {
     use std::collections::BTreeSet;
 
+    use rand::SeedableRng;
+
     use super::*;
 
     #[test]
     fn mutation_is_even_among_the_kinds_that_the_length_allows() {
-        let random = &mut generator(1, 0);
+        let random = &mut Random::seed_from_u64(1);
         for (length, expected) in [(0, [0, 0, 3000]), (2, [1000; 3]), (3, [1500, 1500, 0])] {
             let (parent, mut counts) = (vec![Opcode::Dup.into(); length], [0_u32; 3]);
             (0..3000).for_each(|_| counts[mutate(&parent, 3, random).len() + 1 - length] += 1);
@@ -99,7 +96,7 @@ mod tests {
 
     #[test]
     fn crossover_cuts_anywhere_and_truncates() {
-        let random = &mut generator(1, 0);
+        let random = &mut Random::seed_from_u64(1);
         let child = |_| {
             cross(&[Opcode::Inc.into()], &[Opcode::Add, Opcode::Sub].map(Gene::from), 2, random)
                 .to_string()

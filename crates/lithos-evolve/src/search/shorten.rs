@@ -1,0 +1,97 @@
+//! Looks for a shorter genome that still passes every case.
+//!
+//! Evolved solutions carry code that does nothing, or that happens to do no harm on the cases at hand.
+//! The shorter one is easier to read, and far likelier to be right on unseen cases.
+
+use lithos_machine::{Gene, Genome, Opcode};
+use rand::{RngExt, SeedableRng};
+
+use super::Sample;
+use super::judge::{Judge, play_case, play_every_case};
+use crate::breed::{Random, Structured, tune};
+use crate::evaluate::Standing;
+use crate::{Stream, Trial};
+
+/// Bounds the time on a large table: how many cases may be played in all.
+const MOST_CASES: usize = 20_000_000;
+
+/// A random walk among solutions that never takes a longer one. `sample` rejects most tries quickly.
+pub(crate) fn shorten(
+    solution: &Genome,
+    judge: &mut Judge,
+    variation: &Structured,
+    sample: &Sample,
+    key: u64,
+) -> Genome {
+    let (task, cases, own_limits) = (judge.task, judge.cases(), judge.engine.limits());
+    let (scorer, engine) = (task.scorer(sample), &mut judge.engine);
+    let passes =
+        |results: &[i64]| Standing::of(results, task.pass_mark()).wins == results.len() as u64;
+    let mut played = 0;
+    let mut solves = |engine: &mut lithos_machine::engine::Engine, genome: &Genome| {
+        if played > MOST_CASES {
+            return false;
+        }
+        engine.load(std::slice::from_ref(genome));
+        let mut runner = engine.runner();
+        let trial = &mut Trial::new(&mut runner, [0; 2], 0);
+        played += sample.cases.len();
+        let passes_sample = match &scorer {
+            Some(scorer) => passes(&scorer(trial)),
+            None => sample.cases.iter().all(|&case| passes(&[play_case(task, case, trial)])),
+        };
+        played += if passes_sample { cases } else { 0 };
+        passes_sample
+            && passes(&play_every_case(task, cases, trial))
+            && trial.take_failure().is_none()
+    };
+    // Many tries loop for ever, and a small budget ends them sooner.
+    engine.set_limits(sample.limits);
+    if !solves(engine, solution) {
+        engine.set_limits(own_limits);
+    }
+
+    let random = &mut Random::seed_from_u64(Stream::Shortening.under(key));
+    let (mut best, mut idle) = (solution.clone(), 0);
+    while idle < tune("SHORT", 4000) && !best.is_empty() {
+        let neighbour = neighbour(&best, variation, random);
+        idle += 1;
+        if cost(&neighbour) <= cost(&best) && neighbour != best && solves(engine, &neighbour) {
+            idle = if cost(&neighbour) < cost(&best) { 0 } else { idle };
+            best = neighbour;
+        }
+    }
+    engine.set_limits(own_limits);
+    best
+}
+
+/// Length comes first. Then literals count against a genome, large ones most, as they tend to stand
+/// for an accident of the cases.
+fn cost(genome: &[Gene]) -> (usize, u32) {
+    let literals = genome.iter().filter(|gene| gene.opcode() == Opcode::Integer);
+    (genome.len(), literals.map(|gene| 33 - gene.operand().unsigned_abs().leading_zeros()).sum())
+}
+
+/// One to three edits, each of which deletes, replaces or moves something.
+fn neighbour(genome: &[Gene], variation: &Structured, random: &mut Random) -> Genome {
+    let mut code = genome.to_vec();
+    for _ in 0..random.random_range(1..=3) {
+        if code.is_empty() {
+            break;
+        }
+        let place = random.random_range(0..code.len());
+        let stretch = place..code.len().min(place + random.random_range(2..=8));
+        match random.random_range(0..8) {
+            0..3 => _ = code.remove(place),
+            3 => _ = code.drain(stretch),
+            4 => _ = code.splice(stretch, [variation.gene(random)]),
+            5 => code[place] = variation.gene(random),
+            6 => code[place] = variation.variant(code[place], random),
+            _ => {
+                let gene = code.remove(place);
+                code.insert(random.random_range(0..=code.len()), gene);
+            }
+        }
+    }
+    code.into()
+}
