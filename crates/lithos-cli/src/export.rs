@@ -12,7 +12,7 @@ use lithos_machine::Limits;
 use lithos_machine::engine::EngineKind;
 
 use crate::failure::Failure;
-use crate::subject::NOT_PLAYED;
+use crate::subject::{NOT_PLAYED, champion_within};
 
 /// Print a run's next population, or one of its champions
 #[derive(clap::Args)]
@@ -32,6 +32,9 @@ pub struct Args {
     /// Print the champion of this logged generation
     #[arg(long, value_name = "G")]
     generation: Option<u64>,
+    /// Print the best genome of at most this many instructions
+    #[arg(long, value_name = "N", conflicts_with = "generation")]
+    size: Option<usize>,
     /// Print the champion as source code: python, c or rust for a table, and argus for the dog
     #[arg(long = "as", value_name = "LANGUAGE", default_value_if("argus", "true", "argus"))]
     language: Option<String>,
@@ -44,10 +47,10 @@ pub fn main(args: Args, registry: &Registry) -> Result<(), Failure> {
     let folder = RunFolder::new(args.dir);
     let data = folder.data()?;
     let mut out = BufWriter::new(io::stdout().lock());
-    if args.best || args.generation.is_some() || args.language.is_some() {
+    if args.best || args.generation.is_some() || args.size.is_some() || args.language.is_some() {
         let outcome = match args.generation {
             Some(generation) => logged(&folder, &data, generation)?,
-            None => data.state.champion().ok_or(NOT_PLAYED)?.clone(),
+            None => champion_within(&data.state, args.size)?,
         };
         if let Some(language) = args.language {
             write!(out, "{}", source(&data, &outcome, &language, registry)?)?;

@@ -13,6 +13,22 @@ use crate::failure::Failure;
 /// What is said of a run that has no champion.
 pub const NOT_PLAYED: &str = "this run has not played a generation yet";
 
+/// A run's champion, or its best genome of at most `size` instructions.
+pub fn champion_within(
+    state: &lithos_evolve::State,
+    size: Option<usize>,
+) -> Result<lithos_evolve::Outcome, Failure> {
+    let least = state
+        .by_size
+        .first()
+        .map_or(state.champion().ok_or(NOT_PLAYED)?.champion.len(), |it| it.genome.len());
+    let too_small = || {
+        format!("--size is too small: the shortest genome that this run has kept has {least}")
+            .into()
+    };
+    state.champion_within(size.unwrap_or(usize::MAX)).ok_or_else(too_small)
+}
+
 /// The genome in a file, or the champion of a run.
 pub struct Subject {
     /// Its instructions.

@@ -230,7 +230,8 @@ impl<'a> Evolution<'a> {
                 / population.len(),
             holdout,
         };
-        let solved = self.task.format() == Format::Cases(standing.wins as usize);
+        let solved = self.task.format() == Format::Cases(standing.wins as usize)
+            && self.task.can_solve(&champion);
         Outcome { row, champion, runner_up, key, solved, params: self.params }
     }
 

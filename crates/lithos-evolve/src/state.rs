@@ -35,6 +35,16 @@ impl State {
         self.latest.as_ref()
     }
 
+    /// The same with the best genome of at most `size` instructions for its champion, if there is one.
+    pub fn champion_within(&self, size: usize) -> Option<Outcome> {
+        let latest = self.champion()?.clone();
+        if latest.champion.len() <= size {
+            return Some(latest);
+        }
+        let best = self.by_size.iter().rfind(|it| it.genome.len() <= size)?;
+        Some(Outcome { champion: best.genome.clone(), solved: false, ..latest })
+    }
+
     /// Whether the latest champion passed every case.
     pub fn is_solved(&self) -> bool {
         self.latest.as_ref().is_some_and(|latest| latest.solved)

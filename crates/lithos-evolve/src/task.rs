@@ -113,6 +113,11 @@ pub trait Task: Send + Sync {
         None
     }
 
+    /// Whether `genome`, if it passes every case, is the kind of solution that ends the run.
+    fn can_solve(&self, _genome: &Genome) -> bool {
+        true
+    }
+
     /// What structured genomes have to work with.
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary { inputs: self.input_words(), ..Vocabulary::default() }

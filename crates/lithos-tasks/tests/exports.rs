@@ -4,7 +4,9 @@ use std::fmt::Write;
 use std::fs;
 use std::process::Command;
 
-use lithos_evolve::formula::{Breeder, Formulas, Interval};
+use lithos_evolve::breed::Variation;
+use lithos_evolve::formula::{Formulas, Interval};
+use lithos_evolve::params::Params;
 use lithos_machine::engine::EngineKind;
 use lithos_machine::{Gene, Genome, Limits, Opcode};
 use lithos_tasks::table::{
@@ -86,8 +88,9 @@ fn subject(
     };
     let limits =
         Limits::new(random.random_range(8..20), *[12, 60, 300].choose(random).unwrap()).unwrap();
-    let model =
-        Table::new(&Cases::new(&sheet, &reading).unwrap(), 1).unwrap().model(genome, limits);
+    let model = Table::new(&Cases::new(&sheet, &reading).unwrap(), &Params::structured(0), 1)
+        .unwrap()
+        .model(genome, limits);
     let answers = model.predict_on(&sheet, EngineKind::Interp).unwrap();
     let shown = |answer: &Answer| match answer {
         Answer::Number(number) => format!("{:016x}", (number + 0.0).to_bits()),
@@ -138,7 +141,7 @@ fn subjects() -> Vec<Subject> {
     floats.extend([
         In, In, In, In, In, Float, Float, Dup, Swap, Set, Get, Select, If, End, FMul, FDiv,
     ]);
-    let formulas = Formulas { inputs: vec![Interval { least: 0.5, most: 9.0 }; 3] };
+    let formulas = Formulas { inputs: vec![Interval { least: 0.5, most: 9.0 }; 3], max_size: 50 };
     for number in 0..200 {
         let program = (
             &[[Whole, List, Whole], [List, Whole, List], [Whole, Whole, Category]][number % 3][..],
@@ -154,7 +157,7 @@ fn subjects() -> Vec<Subject> {
                 random_genome(&Opcode::CLASSIC, random),
             ),
             1 => (formula, random_genome(&floats, random)),
-            2 => (formula, Breeder::new(&formulas, 50).random(random)),
+            2 => (formula, formulas.random(random)),
             _ => (program, random_genome(&wholes, random)),
         };
         let kinds: &[_] = if model == ModelKind::Program {

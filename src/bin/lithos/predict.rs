@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use argus_lithos::lithos::evaluate::Round;
 use argus_lithos::lithos::folder::{Data, RunFolder};
 use argus_lithos::lithos::tasks::registry;
 use argus_lithos::lithos::tasks::table::{Cases, Sheet, Table};
-use lithos_cli::subject::NOT_PLAYED;
+use lithos_cli::subject::champion_within;
 
 use crate::failure::Failure;
 use crate::options::EngineArgs;
@@ -20,6 +21,9 @@ pub struct Args {
     /// The run's folder
     #[arg(long, value_name = "D", default_value = ".")]
     dir: PathBuf,
+    /// Use the best genome of at most this many instructions
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -28,9 +32,10 @@ pub fn main(args: Args) -> Result<(), Failure> {
     let Data { settings, state, .. } = RunFolder::new(args.dir).data()?;
     let setup = registry().load(&settings.task)?;
     let not_a_table = || format!("predict needs a run of the table task, not of {setup}");
-    let table = Table::new(setup.get::<Cases>().ok_or_else(not_a_table)?, settings.seed)?;
-    let best = state.champion().ok_or(NOT_PLAYED)?;
-    setup.build(&best.params, settings.seed)?;
+    let cases = setup.get::<Cases>().ok_or_else(not_a_table)?;
+    let best = champion_within(&state, args.size)?;
+    let table = Table::new(cases, &best.params, settings.seed)?;
+    Round::check(&table, &best.params)?;
     args.engine.start(best.params.limits())?;
     let model = table.model(&best.champion, best.params.limits());
     Ok(io::stdout()

@@ -67,7 +67,7 @@ impl<'a> Judge<'a> {
         let fails = |&case: &usize| task.pass_mark().is_some_and(|mark| results[case] < mark);
         let spacing = (self.cases - standing.wins as usize).div_ceil(MOST_FAILURES).max(1);
         let failures = (0..self.cases).filter(fails).step_by(spacing).collect();
-        let solved = standing.wins == self.cases as u64;
+        let solved = standing.wins == self.cases as u64 && task.can_solve(genome);
         let verdict = Verdict { genome: genome.clone(), standing, solved, merit, failures };
         if self.verdicts.len() == MOST_VERDICTS {
             self.verdicts.clear();

@@ -85,7 +85,7 @@ impl Attempt {
         let steps = plan.steps.clamp(1, limits.time());
         let limits =
             Limits::new(limits.memory() as u64, steps.into()).expect("within the run's own");
-        Sample { cases, limits, attempt: self.number }
+        Sample { cases, limits, attempt: self.number, key: Stream::Sample.under(key) }
     }
 }
 
@@ -98,6 +98,8 @@ pub struct Sample {
     pub limits: Limits,
     /// The number of the attempt.
     pub attempt: u32,
+    /// For a task that draws rows of its own.
+    pub key: u64,
 }
 
 /// A genome that has more merit than any other as short that the run has judged.

@@ -12,6 +12,7 @@ mod measure;
 mod model;
 mod number;
 mod predict;
+mod program;
 mod setup;
 mod sheet;
 mod stored;

@@ -5,11 +5,12 @@ use std::ops::Range as Span;
 use lithos_evolve::TaskError;
 use lithos_machine::engine::{Engine, EngineKind, Inputs, Runner};
 use lithos_machine::source::{Class, Function, Language, Meaning, Parameter, Source, Sum};
-use lithos_machine::{Genome, Limits, float_word, word_float};
+use lithos_machine::{Genome, Limits, float_word};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::encoding::{Feature, Form};
+use super::formula;
 use super::input::{Input, InputKind};
 use super::number;
 use super::sheet::Sheet;
@@ -130,22 +131,7 @@ impl Model {
     fn run_formula(&self, runner: &mut Runner, columns: &[Values]) -> Vec<Vec<f64>> {
         let inputs = formula_inputs(&self.features, columns);
         let answers = runner.answer_each(0, &inputs, self.sums[0][0].weights.len());
-        let values = |(target, sums): (&Target, &Vec<Sum>)| {
-            let classes = target.classes();
-            let value = |row: usize| {
-                let mut scores =
-                    sums.iter().map(|sum| sum.of(|term| word_float(answers.column(term)[row])));
-                let first = scores.next().unwrap_or(f64::NAN);
-                let higher = |best: (f64, usize), next: (f64, usize)| {
-                    if next.0 > best.0 { next } else { best }
-                };
-                let (score, best) = scores.zip(1..).fold((first, 0), higher);
-                let value = classes.get(best).map_or(score, |&class| class.into());
-                if answers.timed_out()[row] == 0 && value.is_finite() { value } else { f64::NAN }
-            };
-            (0..inputs.count()).map(value).collect()
-        };
-        self.targets.iter().zip(&self.sums).map(values).collect()
+        formula::values(&self.targets, &self.sums, answers)
     }
 
     /// A file that defines a function `predict`, whose parameters are the input columns.

@@ -9,6 +9,7 @@ use lithos_evolve::plugin::{Flag, Flags, Setup};
 use lithos_evolve::{Task, TaskError};
 
 use super::cases::full_name;
+use super::input::Input;
 use super::{Cases, Reading, Sheet, Table};
 
 const CASES: Flag =
@@ -63,8 +64,8 @@ impl Setup for Cases {
         Ok(cases)
     }
 
-    fn build(&self, _: &Params, seed: u64) -> Result<Arc<dyn Task>, TaskError> {
-        Ok(Arc::new(Table::new(self, seed)?))
+    fn build(&self, params: &Params, seed: u64) -> Result<Arc<dyn Task>, TaskError> {
+        Ok(Arc::new(Table::new(self, params, seed)?))
     }
 
     fn starts_at_random(&self) -> bool {
@@ -82,6 +83,10 @@ impl Setup for Cases {
     }
 
     fn defaults(&self) -> Params {
+        Params::structured(self.inputs.iter().map(Input::width).sum())
+    }
+
+    fn classic_defaults(&self) -> Params {
         // Little room to bloat in makes the search both quicker and surer.
         let inputs = self.inputs.iter().map(|input| input.width() as u32).sum::<u32>();
         Params {

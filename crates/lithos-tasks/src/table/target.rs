@@ -217,6 +217,11 @@ impl Target {
         }
     }
 
+    /// Whether a value of a mixed target stands for a label.
+    pub fn is_label(&self, value: i32) -> bool {
+        matches!(&self.range, Range::Mixed(labels) if (FIRST_LABEL..FIRST_LABEL + labels.len() as i32).contains(&value))
+    }
+
     /// Whether the values are just 0 and 1, so that any word but 0 means 1.
     pub fn is_boolean(&self) -> bool {
         match &self.range {

@@ -3,21 +3,22 @@
 mod fit;
 mod lanes;
 
-use lithos_evolve::formula::{Interval, term_count};
-use lithos_machine::engine::{Answers, Inputs, Runner};
+use std::cell::RefCell;
+
+use lithos_evolve::formula::{Interval, term_count, tune};
+use lithos_evolve::{Scorer, Trial};
+use lithos_machine::engine::{Answers, Inputs};
 use lithos_machine::source::Sum;
 use lithos_machine::word_float;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_pcg::Pcg64Mcg;
 
-pub use self::fit::Fit;
-use self::fit::{Goal, Goals, Score};
-pub use self::lanes::LANES;
-use self::lanes::padded;
+use self::fit::{Fit, Goal, Goals, Score};
+use self::lanes::{LANES, padded, vectorised};
 use super::cases::Rows;
 use super::encoding::Feature;
-use super::measure::Constant;
+use super::measure::{Constant, TOLERANCE};
 use super::model::formula_inputs;
 use super::number;
 use super::target::Target;
@@ -29,7 +30,8 @@ const FEWEST_TO_SPLIT: usize = 20;
 
 /// The training rows.
 pub struct FormulaRows {
-    inputs: Inputs,
+    /// In their own order.
+    all: Sample,
     targets: Vec<Wanted>,
     /// The rows that selection sees.
     selection: Vec<usize>,
@@ -48,8 +50,8 @@ enum Wanted {
 }
 
 /// Some rows, in the order of their lanes.
-pub struct Sample {
-    pub inputs: Inputs,
+struct Sample {
+    inputs: Inputs,
     goals: Goals,
 }
 
@@ -100,7 +102,7 @@ impl FormulaRows {
             Sample::new(&inputs, &targets, selection[..selection.len().min(MOST_ROWS)].to_vec());
         Self {
             validation: Sample::new(&inputs, &targets, validation),
-            inputs,
+            all: Sample::in_order(&inputs, &targets, &Vec::from_iter(0..rows.len())),
             targets,
             selection,
             fitting,
@@ -110,58 +112,73 @@ impl FormulaRows {
     /// The values that each input takes.
     pub fn intervals(&self) -> Vec<Interval> {
         let interval = |input| {
-            let values = || self.inputs.column(input).iter().copied().map(word_float);
+            let values = || self.all.inputs.column(input).iter().copied().map(word_float);
             Interval {
                 least: values().fold(f32::MAX, f32::min),
                 most: values().fold(f32::MIN, f32::max),
             }
         };
-        (0..self.inputs.width()).map(interval).collect()
+        (0..self.all.inputs.width()).map(interval).collect()
     }
 
-    /// The rows for the generation with this key, unless it has the same as every other.
-    pub fn draw(&self, key: u64) -> Option<Sample> {
-        let random = &mut Pcg64Mcg::seed_from_u64(key);
-        (self.selection.len() > MOST_ROWS).then(|| {
-            Sample::new(
-                &self.inputs,
-                &self.targets,
-                self.selection.sample(random, MOST_ROWS).copied().collect(),
-            )
+    /// Gives a formula's results on the rows of the generation with this key: one for each lane.
+    pub fn scorer(&self, key: u64) -> Scorer<'_> {
+        thread_local! {
+            static FIT: RefCell<Fit> = RefCell::default();
+        }
+        let drawn = (self.selection.len() > MOST_ROWS).then(|| {
+            let rows = self.selection.sample(&mut Pcg64Mcg::seed_from_u64(key), MOST_ROWS);
+            Sample::new(&self.all.inputs, &self.targets, rows.copied().collect())
+        });
+        let parsimony = tune("PARS", 0.002) as f32;
+        Box::new(move |trial| {
+            let sample = drawn.as_ref().unwrap_or(&self.fitting);
+            let errors =
+                FIT.with_borrow_mut(|fit| sample.errors(trial, fit)).unwrap_or([f32::MAX; LANES]);
+            // The unit is the error of rows that are all just right, and so pass.
+            let unit = (TOLERANCE * TOLERANCE) as f32 * sample.goals.present.len() as f32;
+            let scale = (1.0 + parsimony * trial.genome(0).len() as f32) / unit;
+            errors.iter().map(|error| -((error * scale).min(1e15) as i64)).collect()
         })
     }
 
-    pub fn fitting(&self) -> &Sample {
-        &self.fitting
-    }
-
-    /// The mean errors of the genome at `index` on the rows that it is fitted to, and on those kept from selection.
-    pub fn losses(&self, runner: &mut Runner, index: usize) -> Option<[f64; 2]> {
-        let (fit, terms) = (&mut Fit::default(), term_count(runner.engine().genome(index)));
-        let fitted = self.fitting.errors(
-            runner.answer_each(index, &self.fitting.inputs, terms),
-            terms,
-            fit,
-        )?;
-        let answers = runner.answer_each(index, &self.validation.inputs, terms);
-        let columns: Vec<_> = (0..terms).map(|term| answers.column(term)).collect();
-        let kept = fit.errors_on(&columns, &self.validation.goals)?.0;
+    /// The error that the formula in seat 0 can be expected to have on new rows: for a number, a share
+    /// of its standard deviation, and for classes, about the share of wrong answers.
+    pub fn loss(&self, trial: &mut Trial) -> Option<f64> {
+        let (fit, genome) = (&mut Fit::default(), trial.genome(0));
+        let fitted = self.fitting.errors(trial, fit)?;
+        let answers = trial.answer_each(0, &self.validation.inputs, term_count(genome));
+        let terms: Vec<_> = (0..term_count(genome)).map(|term| answers.column(term)).collect();
+        let kept = fit.errors_on(&terms, &self.validation.goals)?.0;
         let mean = |errors: [f32; LANES], sample: &Sample| {
-            errors.map(f64::from).iter().sum::<f64>() / sample.goals.rows as f64
+            errors.map(f64::from).iter().sum::<f64>()
+                / (sample.goals.rows * self.targets.len()) as f64
         };
-        Some([mean(fitted, &self.fitting), mean(kept, &self.validation)])
+        let share = tune("VAL", 0.6);
+        let error =
+            share * mean(kept, &self.validation) + (1.0 - share) * mean(fitted, &self.fitting);
+        let error = error
+            * (1.0
+                + tune("CPARS", 2.0) * genome.len() as f64
+                    / self.all.goals.rows.min(MOST_ROWS) as f64);
+        Some(match self.targets[0] {
+            // The mean size of normal errors.
+            Wanted::Number(..) => 0.8 * error.sqrt(),
+            Wanted::Classes(..) => 0.4 * error,
+        })
     }
 
-    /// The weights of the runner's first genome, fitted to every training row.
-    pub fn sums(&self, runner: &mut Runner) -> Vec<Vec<Sum>> {
-        let (all, fit) = (
-            Sample::new(&self.inputs, &self.targets, (0..self.inputs.count()).collect()),
-            &mut Fit::default(),
-        );
-        let terms = term_count(runner.engine().genome(0));
-        if all.errors(runner.answer_each(0, &all.inputs, terms), terms, fit).is_none() {
+    /// What a formula is given for the training rows.
+    pub fn inputs(&self) -> &Inputs {
+        &self.all.inputs
+    }
+
+    /// The weights of a formula that gave these answers to [`FormulaRows::inputs`].
+    pub fn sums(&self, answers: &Answers, terms: usize) -> Vec<Vec<Sum>> {
+        let fit = &mut Fit::default();
+        if fit.fit((0..terms).map(|term| answers.column(term)), &self.all.goals).is_none() {
             // With no terms, the fit is the best constant.
-            fit.fit([].into_iter(), &all.goals);
+            fit.fit([].into_iter(), &self.all.goals);
         }
         let mut scores = fit.scores.iter();
         let sums = |wanted: &Wanted| match *wanted {
@@ -240,14 +257,55 @@ impl Sample {
         let mut rows = vec![0; sorted.len()];
         let places = (0..LANES).flat_map(|lane| (lane..sorted.len()).step_by(LANES));
         places.zip(&sorted).for_each(|(place, &row)| rows[place] = row);
-        let (present, targets) =
-            (padded(rows.iter().map(|_| 1.0)), targets.iter().map(|it| it.goal(&rows)).collect());
-        Self { inputs: inputs.select(&rows), goals: Goals { rows: rows.len(), targets, present } }
+        Self::in_order(inputs, targets, &rows)
     }
 
-    /// Fits the first `terms` answers, and gives the errors in each lane. A formula that
-    /// is not finite has none.
-    pub fn errors(&self, answers: &Answers, terms: usize, fit: &mut Fit) -> Option<[f32; LANES]> {
+    fn in_order(inputs: &Inputs, targets: &[Wanted], rows: &[usize]) -> Self {
+        let (present, targets) =
+            (padded(rows.iter().map(|_| 1.0)), targets.iter().map(|it| it.goal(rows)).collect());
+        Self { inputs: inputs.select(rows), goals: Goals { rows: rows.len(), targets, present } }
+    }
+
+    /// Fits the formula in seat 0, and gives the errors in each lane, unless they are not finite.
+    fn errors(&self, trial: &mut Trial, fit: &mut Fit) -> Option<[f32; LANES]> {
+        let terms = term_count(trial.genome(0));
+        let answers = trial.answer_each(0, &self.inputs, terms);
         Some(fit.fit((0..terms).map(|term| answers.column(term)), &self.goals)?.0)
     }
+}
+
+/// For each target, a formula's value in each row, or NaN where it has none.
+pub fn values(targets: &[Target], sums: &[Vec<Sum>], answers: &Answers) -> Vec<Vec<f64>> {
+    let timed_out = answers.timed_out();
+    let scores = |sum: &Sum| {
+        let mut scores = vec![sum.offset; timed_out.len()];
+        for (term, weight) in sum.terms() {
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (score, &word) in scores.iter_mut().zip(answers.column(term)) {
+                        *score += weight * f64::from(word_float(word));
+                    }
+                },
+            );
+        }
+        scores
+    };
+    let values = |(target, sums): (&Target, &Vec<Sum>)| {
+        let (mut highest, classes) = (scores(&sums[0]), target.classes());
+        let mut chosen = Vec::from_iter(
+            classes.first().into_iter().flat_map(|&first| vec![f64::from(first); highest.len()]),
+        );
+        for (sum, &class) in sums.iter().zip(&classes).skip(1) {
+            for ((highest, chosen), score) in highest.iter_mut().zip(&mut chosen).zip(scores(sum)) {
+                (*highest, *chosen) =
+                    if score > *highest { (score, class.into()) } else { (*highest, *chosen) };
+            }
+        }
+        let values = if classes.is_empty() { highest } else { chosen }.into_iter().zip(timed_out);
+        values
+            .map(|(value, &late)| if late == 0 && value.is_finite() { value } else { f64::NAN })
+            .collect()
+    };
+    targets.iter().zip(sums).map(values).collect()
 }
