@@ -162,7 +162,7 @@ pub fn each_command() {
         folder.write("bad.argus", many_procedures(100 * scale).replace("forward;", "forward"));
         folder.write("w.toml", walled_world(scale));
         let width = if scale == 1 { 4 } else { 13 };
-        folder.write("every.toml", &format!("size = \"{width}x3\""));
+        folder.write("every.toml", format!("size = \"{width}x3\""));
         folder.write("tidy.argus", TIDY);
         folder.write("small.argus", many_procedures(100));
         write_class(&folder, "class", 50 * scale);

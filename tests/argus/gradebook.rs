@@ -107,6 +107,7 @@ fn names_are_read_as_each_system_writes_them() {
             &["ann.lee.argus", "ann.lee (1).argus", "bo.txt", "README.md"],
             &["ann.lee pass", "bo pass"],
         ),
+        (&["cs_101_2_ann.argus", "cs_101_2_bo.argus"], &["cs_101_2_ann pass", "cs_101_2_bo pass"]),
         // What the page's Download button makes.
         (&["corner.argus", "fetch.argus"], &["class pass"]),
     ] {
@@ -119,6 +120,7 @@ fn names_are_read_as_each_system_writes_them() {
         folder.write(&format!("clones/hw-1-{user}/corner.argus"), &corner);
         folder.write(&format!("clones/hw-1-{user}/.git/HEAD"), "");
     }
+    assert_eq!(verdicts(&folder, "--exercise corner clones/hw-1-amy"), ["hw-1-amy pass"]);
     assert_eq!(verdicts(&folder, "--exercise corner clones"), ["amy pass", "ann-lee pass"]);
 }
 

@@ -109,6 +109,10 @@ fn points(result: &Verification) -> String {
         let _ =
             writeln!(text, "{earned:>12}  {} ({met} of {starts} starts)", requirement.sentence());
     }
+    let mut scored = exercise.goal.iter().zip(&result.scores);
+    if scored.any(|(requirement, score)| score.met == starts && score.points < requirement.points) {
+        text += "What takes no work earns its points as the rest gets done.\n";
+    }
     text
 }
 

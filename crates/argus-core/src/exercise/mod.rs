@@ -112,7 +112,10 @@ impl Exercise {
         let lines = |text: &String| text.replace("\r\n", "\n");
         let bare = Self::without_goal(source.name(), layouts)?;
         Ok(Self {
-            title: file.title.map_or(bare.title, |title| printable(title.trim(), 100)),
+            title: file
+                .title
+                .filter(|title| !title.trim().is_empty())
+                .map_or(bare.title, |title| printable(title.trim(), 100)),
             statement: lines(&file.statement.unwrap_or_default()).trim().into(),
             hints: file.hints.iter().map(|hint| lines(hint).trim().into()).collect(),
             starter: file.starter.as_ref().map(lines),

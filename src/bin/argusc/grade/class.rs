@@ -6,7 +6,7 @@ use files::ReadError;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Entry, is_zip_file, list_folder, list_zip_file};
-use super::names::{ExerciseNames, FEEDBACK_ENDING, Stamp, System, stem};
+use super::names::{ExerciseNames, FEEDBACK_ENDING, Stamp, System, is_backup, stem};
 use super::programs::holds_program;
 
 /// One person, and all that they handed in.
@@ -119,10 +119,11 @@ impl Class {
             entries.chunk_by(|a, b| a.parts[0] == b.parts[0]).filter(|group| !is_feedback(group));
         let groups: Vec<_> = groups.collect();
         let prefix = repository_prefix(place, &groups);
+        let only_looks_stamped = only_looks_stamped(&groups);
         for group in groups {
             let (first, top) = (&group[0], group[0].parts[0].as_str());
             let is_folder = group.iter().any(is_in_folder);
-            if let Some(stamp) = Stamp::read(top, is_folder) {
+            if let Some(stamp) = Stamp::read(top, is_folder).filter(|_| !only_looks_stamped) {
                 let student =
                     self.student(&format!("{}_{}", stamp.student, stamp.id), stamp.student);
                 (student.id, student.system) = (stamp.id.into(), Some(stamp.system));
@@ -137,8 +138,11 @@ impl Class {
                 student.named_parts = 1;
                 student.entries.extend_from_slice(group);
             } else if holds_program(first, names) {
-                let name = names.owner(top);
-                self.student(&format!("{}/{name}", place.key), name).entries.push(first.clone());
+                // A program called after an exercise has only its folder to say whose it is.
+                let is_unsigned = names.is_whole_name(top);
+                let name = if is_unsigned { &place.name } else { names.owner(top) };
+                let own = if is_unsigned && names.in_course == 1 { stem(top) } else { name };
+                self.student(&format!("{}/{own}", place.key), name).entries.push(first.clone());
             } else {
                 self.skipped.push(first.shown.clone());
             }
@@ -216,6 +220,16 @@ fn download(group: &[Entry]) -> Option<Vec<Entry>> {
     let stamps = entries.iter().map(|entry| Stamp::read(&entry.parts[0], is_in_folder(entry)));
     let students: FxHashSet<_> = stamps.map(|stamp| Some(stamp?.id)).collect::<Option<_>>()?;
     (students.len() > 1).then(|| entries.clone())
+}
+
+/// Canvas numbers each file, so names that all share their numbers, like `cs_101_2_ann`, are not its.
+fn only_looks_stamped(groups: &[&[Entry]]) -> bool {
+    let tops = groups.iter().map(|group| group[0].parts[0].as_str()).filter(|top| !is_backup(top));
+    let stamps = tops.filter_map(|top| {
+        let stamp = Stamp::read(top, false).filter(|stamp| stamp.system == System::Canvas)?;
+        top.strip_suffix(stamp.original)
+    });
+    matches!(&stamps.collect::<Vec<_>>()[..], [first, rest @ ..] if !rest.is_empty() && rest.iter().all(|other| other == first))
 }
 
 /// GitHub Classroom calls a repository `assignment-username`, and clones them all into
