@@ -1,9 +1,7 @@
 //! Works out from indentation where a brace was left out.
 
 use crate::lexer::Token;
-use crate::lexer::TokenKind::{
-    CloseBrace, CloseParen, Else, If, OpenBrace, OpenParen, Semicolon, While,
-};
+use crate::lexer::TokenKind::{CloseBrace, CloseParen, Else, OpenBrace, OpenParen, Semicolon};
 use crate::mistake::{Edit, Mistake, Repair};
 use crate::{Diagnostic, Span};
 
@@ -94,7 +92,7 @@ impl Mistake<'_> {
             (line..closer).take_while(|&index| self.line(index) == self.line(line)).last()?;
         let kinds = || self.tokens[line..=last].iter().map(|token| token.kind);
         let count = |wanted| kinds().filter(|&kind| kind == wanted).count();
-        let is_bare_head = kinds().any(|kind| matches!(kind, If | Else | While))
+        let is_bare_head = kinds().any(|kind| kind.governs_statement())
             && matches!(self.tokens[last].kind, CloseParen | Else)
             && count(OpenParen) == count(CloseParen);
         (is_bare_head && depth(line) == depth(closer)).then(|| {

@@ -43,7 +43,10 @@ fn not_governed(head: &Statement, next: &Statement, source: &Source) -> Option<D
             StatementKind::If(_, _, Some(otherwise)) => break ("else", otherwise),
             StatementKind::If(_, then, None) => break ("if", then),
             StatementKind::While(_, body) => break ("while", body),
-            _ => return None,
+            StatementKind::Command(_)
+            | StatementKind::Call(_)
+            | StatementKind::Block(_)
+            | StatementKind::Assert(_) => return None,
         }
     };
     (!matches!(body.kind, StatementKind::Block(_)) && is_further_in(next, head, source)).then(|| {

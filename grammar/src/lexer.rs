@@ -116,6 +116,28 @@ impl TokenKind {
             .unwrap_or(if is_name { Self::Name } else { Self::BadName })
     }
 
+    /// Whether it can only be the first token of a statement, and whether a statement follows its head.
+    fn role(self) -> (bool, bool) {
+        use TokenKind::*;
+        match self {
+            If | While => (true, true),
+            Command(_) | Assert => (true, false),
+            Else => (false, true),
+            Procedure | Test(_) | Name | OpenBrace | CloseBrace | OpenParen | CloseParen
+            | Semicolon | Not | And | Or | Comment | ForeignComment | BadName | Unknown => {
+                (false, false)
+            }
+        }
+    }
+
+    pub(crate) fn starts_statement(self) -> bool {
+        self.role().0
+    }
+
+    pub(crate) fn governs_statement(self) -> bool {
+        self.role().1
+    }
+
     /// One of `keyword`, `command`, `test`, `name`, `punctuation`, `operator`, `comment` and `invalid`.
     pub fn class(self) -> &'static str {
         match self {

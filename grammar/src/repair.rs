@@ -5,8 +5,8 @@ use argus_runtime::{Command, Test};
 use crate::diagnostic::quoted;
 use crate::lexer::Token;
 use crate::lexer::TokenKind::{
-    self, And, Assert, CloseBrace, CloseParen, Else, If, Name, Not, OpenBrace, OpenParen, Or,
-    Procedure, Semicolon, Unknown, While,
+    self, And, CloseBrace, CloseParen, Else, If, Name, Not, OpenBrace, OpenParen, Or, Procedure,
+    Semicolon, Unknown,
 };
 use crate::mistake::{Mistake, Repair};
 use crate::spelling::{capitalised, closest, did_you_mean};
@@ -68,8 +68,9 @@ impl Mistake<'_> {
                     self.edit(0..0, &[Procedure]),
                 )
             }
-            (Some(TokenKind::Command(_) | If | While | Assert), _)
-            | (Some(Name), Some(Semicolon)) => {
+            (Some(first), second)
+                if first.starts_statement() || (first, second) == (Name, Some(Semicolon)) =>
+            {
                 let error = self.error(0, "this statement is outside any procedure");
                 let help = if self.at == 0 { shape } else { "is there a `}` too many above it?" };
                 (error.help(help), None)
