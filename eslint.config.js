@@ -14,7 +14,7 @@ export default [
     },
   },
   {
-    files: ["src/**/*.js", "crates/**/*.js"],
+    files: ["src/**/*.js", "crates/**/*.js", "web/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-eval": "error",
@@ -25,7 +25,7 @@ export default [
     },
   },
   {
-    files: ["tests/browser/**/*.js"],
+    files: ["tests/browser/*.js", "benches/browser/*.js"],
     // Some of a test's functions are sent to the page.
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },

@@ -81,7 +81,12 @@ fn serves_each_file_of_the_page_and_no_other() {
     let folder = Folder::with_program("procedure main {}");
     let server = Server::start(&folder, "--port 0");
     let get = |path: &str| server.send(&format!("GET /{path}"), "host: localhost\r\n", "");
-    for file in std::fs::read_dir(repository("src/environment/page")).unwrap().map(Result::unwrap) {
+    for file in
+        std::fs::read_dir(repository("crates/argus-ide/src/page")).unwrap().map(Result::unwrap)
+    {
+        if file.file_name() == "types.d.ts" {
+            continue;
+        }
         let (status, head, body) =
             get(file.file_name().to_str().unwrap().trim_end_matches("index.html"));
         assert_eq!((status, body), (200, std::fs::read_to_string(file.path()).unwrap()));
@@ -134,9 +139,12 @@ fn opens_with_a_file_and_an_exercise_or_says_why_not() {
     let setup =
         Server::start(&folder, "p.argus --exercise e.toml --port 0").ask("setup", json!(null));
     assert_eq!(setup["file"], json!({ "name": "p.argus", "text": "not yet a program" }));
-    assert_eq!(setup["exercise"], "e.toml");
-    assert_eq!(setup["exercises"][0]["world"]["size"], json!([6, 4]));
-    assert_eq!(setup["exercises"].as_array().unwrap().len(), 9);
+    assert_eq!(setup["chosen"], "e");
+    assert_eq!(setup["exercises"][0]["layouts"][0]["scene"]["size"], json!([6, 4]));
+    assert_eq!(
+        setup["exercises"].as_array().unwrap().len(),
+        1 + argus_core::Exercise::names().count()
+    );
 
     folder.write("big.argus", " ".repeat(300_000));
     folder.argusc("serve --no-open big.argus").is_refused("larger than the limit");
@@ -197,7 +205,7 @@ fn a_change_that_makes_no_world_is_refused() {
     ] {
         server.refuses("world", json!({ "world": "", "change": change }), words);
     }
-    assert_eq!(server.post("world", "{").0, 400);
+    assert_eq!(server.post("world", "{").0, 422);
 }
 
 #[test]
@@ -226,11 +234,71 @@ fn work_is_bounded() {
     assert_eq!(server.trace(&text, "", u64::MAX, 1)["frames"][0]["ending"]["outcome"], "limit");
 
     let verify = |world| json!({ "program": { "text": text }, "world": world });
-    let failure = &server.ask("verify", verify(""))["failures"][0];
-    assert!(failure["reason"].as_str().unwrap().contains("ran out of the budget"));
-    server.refuses("verify", verify("size = '100x100'"), "use a smaller world");
+    for world in ["", "size = '100x100'"] {
+        let reply = server.ask("verify", verify(world));
+        assert_eq!((&reply["verdict"], &reply["causes"]), (&json!("unfinished"), &json!(0)));
+    }
 
     let world = "size = '4096x3'\n[start]\nat = [1, 1]\nfacing = 'east'";
     let deep = &server.trace(&example("there-and-back.argus"), world, 3 * 4095, 1)["frames"][0];
     assert_eq!((&deep["depth"], deep["stack"].as_array().unwrap().len()), (&json!(4096), 100));
+}
+
+#[test]
+fn a_course_is_offered_alone_and_without_its_solutions() {
+    let folder = Folder::new();
+    folder.write("course.toml", "title = 'Week 1'\nexercises = ['e.toml', 'tidy']");
+    folder.write(
+        "e.toml",
+        "solution = 'procedure main { turn; } // secret'\n[goal]\nfacing = 'north'",
+    );
+    let server = Server::start(&folder, "--exercise course.toml --port 0");
+    let setup = server.ask("setup", json!(null));
+    let ids: Vec<_> = setup["exercises"].as_array().unwrap().iter().map(|it| &it["id"]).collect();
+    assert_eq!(
+        json!([setup["course"], setup["chosen"], ids]),
+        json!(["Week 1", "e", ["e", "tidy"]])
+    );
+    assert!(!setup.to_string().contains("secret"));
+
+    // A proof is against the file as it is now.
+    let request =
+        json!({ "program": { "text": "procedure main { turn; }", "exercise": "e" }, "world": "" });
+    assert_eq!(server.ask("verify", request.clone())["verdict"], "verified");
+    folder.write("e.toml", "[goal]\nfacing = 'east'");
+    assert_eq!(server.ask("verify", request.clone())["verdict"], "failed");
+    folder.write("e.toml", "\n[goal");
+    server.refuses("verify", request, "`e.toml`, line 2");
+}
+
+#[test]
+fn starts_that_the_budget_did_not_reach_are_not_failures() {
+    let program =
+        json!({ "text": "procedure main { while (isClear) forward; assert(!hasBone); }" });
+    let reply =
+        Server::new().ask("verify", json!({ "program": program, "world": "size = '20x20'" }));
+    let count = |key: &str| reply["summary"][key].as_u64().unwrap();
+    assert_eq!((&reply["verdict"], &reply["causes"]), (&json!("failed"), &json!(1)));
+    assert!(count("unrun") > 0);
+    assert_eq!(
+        reply["summary"]["failures"][0]["count"],
+        count("starts") - count("passed") - count("unrun")
+    );
+}
+
+#[test]
+fn the_archive_is_a_zip_of_the_programs() {
+    let folder = Folder::new();
+    folder.write("été.toml", "[goal]\nfacing = 'north'");
+    let programs = [("été", "// 🐕\n"), ("tidy", ""), ("corner", "procedure main {}")];
+    let request = programs.map(|(exercise, text)| json!({ "exercise": exercise, "text": text }));
+    let bytes =
+        Server::start(&folder, "--exercise été.toml --port 0").ask("archive", json!(request));
+    let bytes: Vec<u8> = serde_json::from_value(bytes).unwrap();
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(bytes)).unwrap();
+    assert_eq!(zip.len(), 3);
+    for (exercise, text) in programs {
+        let entry = zip.by_name(&format!("{exercise}.argus")).unwrap();
+        assert_eq!(std::io::read_to_string(entry).unwrap(), text);
+    }
 }

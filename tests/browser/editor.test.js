@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, example, open } from "./support.js";
+import { eventually, open } from "./support.js";
 
-test("typing is indented, coloured and checked, and a fix can be taken and undone", async (t) => {
+test("main path: typing is indented, coloured and checked, and a fix can be taken and undone", async (t) => {
   const user = await open(t);
   const text = user.page.locator("#text");
   await user.writes("// 🐕 naïve\n");
@@ -29,7 +29,7 @@ test("typing is indented, coloured and checked, and a fix can be taken and undon
   await user.seesAll("#lines .error", ["foward"]);
 });
 
-test("the text survives a reload, a load can be undone, and Save gives it back", async (t) => {
+test("main path: the text survives a reload, a load can be undone, and Save gives it back", async (t) => {
   const user = await open(t, ["walk.argus"], { "walk.argus": "procedure main { turn; }" });
   await user.sees("#lines", "procedure main { turn; }");
   const mine = "// Grüße\nprocedure main { bark; }\n";
@@ -50,10 +50,13 @@ test("the text survives a reload, a load can be undone, and Save gives it back",
 
 test("users' text is shown as text", async (t) => {
   const markup = "<img src=x class=planted>";
-  const exercise = `statement = "${markup}"\n[goal]\ncondition = "true"`;
+  const words = ["title", "statement"].map((key) => `${key} = "${markup}"`).join("\n");
+  const exercise = `${words}\nhints = ["1. ${markup}"]\n[goal]\ncondition = "true"`;
   const user = await open(t, ["--exercise", "e.toml"], { "e.toml": exercise });
   const planted = () => user.page.locator(".planted").count();
   await user.sees("#statement", markup);
+  await user.clicks("Hint");
+  await user.sees("#hints", markup);
   await user.loads("program", `${markup}.argus`, `procedure main { "${markup}"; }`);
   await user.sees("#program-name", markup);
   await user.sees("#lines", markup);
@@ -61,80 +64,79 @@ test("users' text is shown as text", async (t) => {
   assert.equal(await planted(), 0);
 
   await user.writes(`procedure main {\n    while ( // ${markup}\n true) turn;\n}`);
-  await user.clicks("Step", "Under the hood", "IR");
+  await user.clicks("Step");
   await user.sees("#stack", markup);
-  await user.sees("#listing", markup);
+  await user.clicks("History");
+  await user.sees("#preview", markup);
   assert.equal(await planted(), 0);
 });
 
-test("under the hood, pointing at a line lights up what it became, and the reverse", async (t) => {
-  const user = await open(t, ["fetch.argus"], { "fetch.argus": example("fetch.argus") });
-  const line = (/** @type {number} */ number) => user.box(`#lines > :nth-child(${number})`);
-  /** @param {number} number */
-  const isLit = (number) =>
-    eventually(async () => {
-      assert.equal(
-        (await user.page.locator("#pointed-line").boundingBox())?.y,
-        (await line(number)).y,
-      );
-    });
-  await user.clicks("Under the hood");
-  await user.sees("#listing", "command pickup");
-  const stages = { IR: "brif", "Optimised IR": "brif", Assembly: /\bret\b/ };
-  for (const [stage, instruction] of Object.entries(stages)) {
-    const listed = user.page.waitForResponse("**/api/listing");
-    await user.clicks(stage);
-    const { lines } = await (await listed).json();
-    await eventually(async () => {
-      assert.equal(await user.page.locator(".chunk > div").count(), lines.length);
-    });
-    assert.match(
-      String(await user.page.locator("#listing").textContent()),
-      new RegExp(instruction),
-    );
+test("the view comes back from a long line, and follows PageDown", async (t) => {
+  const user = await open(t);
+  const scrolled = () => user.page.locator("#editor").evaluate((it) => it.scrollLeft);
+  await user.writes(`// ${"long ".repeat(60)}`);
+  await user.presses("x");
+  assert((await scrolled()) > 1000);
+  await user.presses("Enter", "y");
+  assert.equal(await scrolled(), 0);
+  await user.presses("ArrowUp", "End");
+  await eventually(async () => assert((await scrolled()) > 1000));
+  await user.presses("Home");
+  await eventually(async () => assert.equal(await scrolled(), 0));
 
-    const { x, y } = await line(11);
-    await user.page.mouse.move(x + 60, y + 10);
-    await user.sees("#listing .pointed.source >> nth=0", "11: pickup;");
-    await user.page.locator("#listing .source", { hasText: "4: bark;" }).first().hover();
-    await isLit(4);
-  }
-
-  await user.page.getByLabel("Target").selectOption("s390x-unknown-linux-gnu");
-  await user.sees("#listing", "%r15");
-  await user.clicks("AST");
-  await user.sees("#listing", "command pickup");
-  await user.page.locator("#listing").focus();
-  await user.presses("ArrowDown", "ArrowDown", "ArrowDown");
-  await isLit(5);
-
-  await user.writes("procedure main { drop; }");
-  await user.sees("#listing", "command drop");
+  await user.writes("// line\n".repeat(200));
+  await user.presses("ControlOrMeta+Home", "PageDown", "PageDown", "PageDown", "PageUp", "x");
+  const lines = (await user.page.locator("#text").inputValue()).split("\n");
+  const line = lines.indexOf("x// line") + 1;
+  assert(line > 30 && line < 60, `the caret is on line ${line}`);
+  await user.seesWithin(`#lines > :nth-child(${line})`, "#editor");
 });
 
-test("Tab reaches every control, and all fit 1280x720 in light and dark", async (t) => {
-  const { page } = await open(t);
-  const controls = page.locator(":is(button, input, select, textarea, [tabindex]):visible");
-  const reached = new Set();
-  for (let n = await controls.count(); n > 0; n--) {
-    await page.keyboard.press("Escape");
-    await page.keyboard.press("Tab");
-    reached.add(await controls.evaluateAll((all) => all.findIndex((it) => it.matches(":focus"))));
-  }
-  assert.deepEqual([...reached], [...Array(await controls.count()).keys()]);
+test("main path: Enter opens a block, and Tab indents a thousand lines as one edit", async (t) => {
+  const user = await open(t);
+  await user.writes("procedure main {\n    while (true) {}\n}");
+  await user.presses("ArrowLeft", "ArrowLeft", "ArrowLeft", "Enter", "x");
+  await user.has("procedure main {\n    while (true) {\n        x\n    }\n}");
 
-  const backgrounds = new Set();
-  for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
-    await page.emulateMedia({ colorScheme });
-    backgrounds.add(await page.evaluate(() => getComputedStyle(document.body).backgroundColor));
-    const overflowing = await page
-      .locator("html, .panel, .panel > header, #board")
-      .evaluateAll(
-        (all) =>
-          all.filter((it) => it.scrollWidth > it.clientWidth || it.scrollHeight > it.clientHeight)
-            .length,
-      );
-    assert.equal(overflowing, 0);
+  const text = "turn;\n".repeat(1000);
+  await user.loads("program", "long.argus", text);
+  await user.has(text);
+  // Through the browser's editing commands this took an event, and a layout, for each line.
+  await user.page.locator("#text").evaluate((it) => {
+    it.addEventListener("input", () => it.setAttribute("data-typed", ""));
+    it.focus();
+  });
+  await user.presses("ControlOrMeta+a", "Tab");
+  await user.has("    turn;\n".repeat(1000));
+  assert.equal(await user.page.locator("[data-typed]").count(), 0);
+  await user.presses("ControlOrMeta+z");
+  await user.has(text);
+  await user.presses("ControlOrMeta+y");
+  await user.has("    turn;\n".repeat(1000));
+});
+
+test("a double click on Fix applies one fix", async (t) => {
+  const user = await open(t);
+  await user.writes("procedure main {\n    foward;\n    foward;\n}");
+  await user.sees("#problem-count", "2 errors");
+  const { x, y } = await user.box("#problems li > :last-child");
+  await user.page.mouse.move(x + 10, y + 10);
+  for (const clickCount of [1, 2]) {
+    await user.page.mouse.down({ clickCount });
+    await user.page.mouse.up({ clickCount });
+    await user.sees("#problem-count", "1 error");
   }
-  assert.equal(backgrounds.size, 2);
+  await user.has("procedure main {\n    forward;\n    foward;\n}");
+});
+
+test("Escape leaves the editor without ending a paused run", async (t) => {
+  const user = await open(t);
+  await user.page.locator("#text").focus();
+  await user.presses("F8", "F8");
+  await user.sees("#progress", "Paused · 1 statement");
+  await user.presses("Escape", "Tab");
+  assert.equal(await user.page.locator("#text:focus").count(), 0);
+  await user.sees("#progress", "Paused");
+  await user.presses("Escape");
+  await user.sees("#progress", "Stopped");
 });

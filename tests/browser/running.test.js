@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { example, open } from "./support.js";
+import { SERVER_ONLY, example, open } from "./support.js";
 
 const RESET = "Argus is at (2,2) facing west, the bone lies at (4,1), and the door is shut.";
 
@@ -53,24 +53,21 @@ test("while (true) {} at top speed leaves the page responsive and names the loop
   await user.sees("#description", "facing east");
 });
 
-test("Stop does not wait for the server, and a late answer changes nothing", async (t) => {
+test("Stop does not wait for the server, and its request is called off", SERVER_ONLY, async (t) => {
   const user = await open(t);
   await user.writes(doubling(12));
   await user.setsSpeed(10);
-  /** @type {Promise<import("playwright-core").Route>} */
   const held = new Promise((resolve) => {
     user.page.route("**/api/trace", (route) =>
       route.request().postDataJSON().from > 0 ? resolve(route) : route.continue(),
     );
   });
   await user.clicks("Run");
-  const route = await held;
+  await held;
+  const calledOff = user.page.waitForEvent("requestfailed");
   await user.clicks("Stop");
   await user.sees("#progress", "Stopped · 0 statements");
-  const answered = user.page.waitForEvent("requestfinished");
-  await route.continue();
-  await answered;
-  await sleep(300);
+  assert.match((await calledOff).url(), /trace$/);
   await user.sees("#progress", "Stopped · 0 statements");
 });
 
@@ -103,7 +100,7 @@ test("Reset after stepping and finishing restores the original start", async (t)
   assert.match((await user.saves("world")).text, /"3,1 east"/);
 });
 
-test("the call stack is right in a recursion after several worlds were loaded", async (t) => {
+test("main path: the call stack is right in a recursion after several worlds were loaded", async (t) => {
   const user = await open(t);
   await user.writes(example("there-and-back.argus"));
   await user.sees("#problems", "tick Allow Recursion");

@@ -1,27 +1,25 @@
-// Starts `argusc serve` in an empty folder, and works its page in headless Chromium as a user would.
+// Serves the page from an empty folder, and works it in a headless browser as a user would.
 
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { createInterface } from "node:readline";
+import { dirname, join } from "node:path";
 import { after, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { launch } from "./browsers.js";
+import { ARGUSC, SITE, Serve, StaticHost } from "./hosts.js";
 
-const ARGUSC = resolve(process.env.ARGUSC ?? "target/debug/argusc");
 /** Only a failing test waits this long, so it can suit the slowest machine. */
-const PATIENCE = 90_000;
+const PATIENCE = Number(process.env.PATIENCE ?? 90_000);
+
+/** Options for a test that is about one way of serving the page. */
+export const SERVER_ONLY = { skip: Boolean(SITE) };
+export const SITE_ONLY = { skip: !SITE };
 
 /** @type {import("playwright-core").Browser} */
 let browser;
-before(async () => {
-  assert(process.env.CHROMIUM, "set CHROMIUM to the browser's path, or use .ci/checks/browser.sh");
-  const args = ["--disable-gpu", "--disable-quic"];
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
-});
+before(async () => (browser = await launch()));
 after(() => browser.close());
 
 /** @param {string} name */
@@ -48,39 +46,54 @@ export async function eventually(assertion) {
 /**
  * Opens the environment. The test fails if the page logs an error or asks another site for anything.
  * @param {import("node:test").TestContext} test
- * @param {string[]} args
+ * @param {string[]} args Of `argusc serve`. On the static site, a `FILE` is loaded with the button.
  * @param {Record<string, string>} files
+ * @param {import("playwright-core").BrowserContextOptions} options
  */
-export async function open(test, args = [], files = {}) {
+export async function open(test, args = [], files = {}, options = {}) {
   const folder = mkdtempSync(join(tmpdir(), "argus-"));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  const server = spawn(ARGUSC, ["serve", "--no-open", "--port", "0", ...args], {
-    cwd: folder,
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const signal = AbortSignal.timeout(PATIENCE);
-  const [greeting] = await once(createInterface(server.stdout), "line", { signal });
-  const url = /http\S+/.exec(greeting)?.[0] ?? assert.fail(greeting);
-
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  const host = SITE ? new StaticHost(folder) : new Serve(folder);
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
   /** @type {string[]} */
   const faults = [];
-  page.setDefaultTimeout(PATIENCE);
-  page.on("pageerror", (error) => error.name === "Refusal" || faults.push(String(error.stack)));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-  page.on("console", (message) => {
-    const isRefusal = message.location().url.startsWith(`${url}api/`);
-    if (message.type() === "error" && !isRefusal) faults.push(message.text());
-  });
   test.after(async () => {
-    await page.close();
-    server.kill();
+    await context.close();
+    await host.stop();
     rmSync(folder, { recursive: true });
     assert.deepEqual(faults, []);
   });
-  const user = new User(page, folder);
-  await page.goto(url);
-  await user.waitsForPage();
+  await host.start(args);
+
+  context.setDefaultTimeout(PATIENCE);
+  context.on("weberror", (thrown) => {
+    const { name, stack } = thrown.error();
+    if (name !== "Refusal" && name !== "Unreachable") faults.push(String(stack));
+  });
+  context.on("request", (request) => {
+    if (
+      !request
+        .url()
+        .replace(/^blob:/, "")
+        .startsWith(new URL(host.url).origin)
+    )
+      faults.push(request.url());
+  });
+  context.on("console", (message) => {
+    // A refusal is an error status, and a site need not have a course.
+    const isExpected = /\/api\/|\.toml$|hood\.wasm$/.test(message.location().url);
+    if (message.type() === "error" && !isExpected) faults.push(message.text());
+  });
+  const user = new User(await context.newPage(), folder, host);
+  await user.visits(host.url);
+  if (SITE && args[0] in files) {
+    await user.loads("program", args[0], files[args[0]]);
+    await user.sees("#notice", "Loaded");
+    await user.clicks("Close");
+  }
   return user;
 }
 
@@ -88,10 +101,24 @@ export class User {
   /**
    * @param {import("playwright-core").Page} page
    * @param {string} folder
+   * @param {Serve | StaticHost} host
    */
-  constructor(page, folder) {
+  constructor(page, folder, host) {
     this.page = page;
     this.folder = folder;
+    this.host = host;
+  }
+
+  /** @param {string} url */
+  async visits(url) {
+    await this.page.goto(url);
+    await this.waitsForPage();
+  }
+
+  async opensTab(url = this.host.url) {
+    const tab = new User(await this.page.context().newPage(), this.folder, this.host);
+    await tab.visits(url);
+    return tab;
   }
 
   async waitsForPage() {
@@ -118,6 +145,47 @@ export class User {
   /** @param {string} text */
   async writes(text) {
     await this.page.locator("#text").fill(text);
+  }
+
+  /** @param {string} text The whole program. */
+  async has(text) {
+    await eventually(async () => assert.equal(await this.page.locator("#text").inputValue(), text));
+  }
+
+  /** @param {string} id Of an exercise, or "" for free play. */
+  async chooses(id) {
+    await this.page.locator("#exercise").selectOption(id);
+  }
+
+  /**
+   * @param {"Width" | "Height"} label
+   * @param {number} cells
+   */
+  async resizes(label, cells) {
+    await this.page.getByLabel(label).fill(String(cells));
+    await this.presses("Enter");
+  }
+
+  /** The texts that the open History dialog lists, newest first. */
+  async readsVersions() {
+    const listed = () => this.page.locator("dialog[open] #versions[aria-busy=false]").waitFor();
+    for (await listed(); await this.page.locator("#older").isVisible(); await listed()) {
+      await this.clicks("Older");
+    }
+    return this.page.locator("#versions input").evaluateAll((radios) =>
+      radios.map((radio) => {
+        /** @type {HTMLElement} */ (radio).click();
+        return String(document.getElementById("preview")?.textContent);
+      }),
+    );
+  }
+
+  async shares() {
+    await this.clicks("Share");
+    await this.page.locator("#sharing[open]").waitFor();
+    const link = await this.page.locator("#link").inputValue();
+    await this.presses("Escape");
+    return link;
   }
 
   /** @param {number} notch From 0 to 10. */
@@ -159,9 +227,14 @@ export class User {
   }
 
   /** @param {"program" | "world"} what */
-  async saves(what) {
+  saves(what) {
+    return this.downloads(`Save ${what}`);
+  }
+
+  /** @param {string} button */
+  async downloads(button) {
     const download = this.page.waitForEvent("download");
-    await this.clicks(`Save ${what}`);
+    await this.clicks(button);
     const name = (await download).suggestedFilename();
     await (await download).saveAs(join(this.folder, name));
     return { name, text: readFileSync(join(this.folder, name), "utf8") };
@@ -179,12 +252,26 @@ export class User {
   }
 
   /**
+   * Waits until one element lies wholly within another.
+   * @param {string} inner
+   * @param {string} outer
+   */
+  async seesWithin(inner, outer) {
+    await eventually(async () => {
+      const [a, b] = [await this.box(inner), await this.box(outer)];
+      const across = a.x >= b.x - 1 && a.x + a.width <= b.x + b.width + 1;
+      const down = a.y >= b.y - 1 && a.y + a.height <= b.y + b.height + 1;
+      assert(across && down, `${inner} is not within ${outer}: ${JSON.stringify([a, b])}`);
+    });
+  }
+
+  /**
    * The place on the screen of a point of the world; whole numbers are the centres of cells.
    * @param {number[]} point
    * @returns {Promise<[number, number]>}
    */
   async spot([x, y]) {
-    const grass = await this.box(".grass");
+    const grass = await this.box("#board .grass");
     const cell = grass.width / Number(await this.page.getByLabel("Width").inputValue());
     return [grass.x + (x - 0.5) * cell, grass.y + (y - 0.5) * cell];
   }
@@ -199,7 +286,8 @@ export class User {
    * @param {number[]} point
    */
   async drags(piece, point) {
-    await this.page.locator(piece).hover({ position: { x: 12, y: 12 } });
+    // The middle of Argus is his open mouth.
+    await this.page.locator(piece === "#argus" ? "#argus circle" : piece).hover();
     await this.page.mouse.down();
     await this.page.mouse.move(...(await this.spot(point)), { steps: 3 });
     await this.page.mouse.up();

@@ -1,69 +1,69 @@
-//! Exercises as the page shows them, and Verify.
+//! Exercises as the page shows them. The model solution is never among what is sent.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use std::hash::{DefaultHasher, Hasher};
 
-use super::program::Draft;
-use super::{Answer, Refusal, Session, world};
-use argus_core::runtime::{Scene, State, World};
-use argus_core::{Counterexample, Exercise, Recursion, verify};
+use argus_core::{Exercise, Recursion};
+use serde::Serialize;
 
-/// The steps that Verify may take when no exercise sets a budget.
-const FREE_BUDGET: u64 = 10_000_000;
-/// The most causes of failure in one answer, since each comes with a whole world.
-const MAX_FAILURES: usize = 20;
+use crate::world::SceneView;
 
-#[derive(Deserialize)]
-pub struct Request {
-    program: Draft,
-    /// With no exercise, the program must finish from every state of this world.
-    world: String,
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Exercise"))]
+pub struct ExerciseView {
+    id: String,
+    /// Changes when the exercise's file does.
+    version: String,
+    title: String,
+    statement: String,
+    hints: Vec<String>,
+    starter: Option<String>,
+    recursion: bool,
+    requirements: Vec<RequirementView>,
+    starts: u64,
+    layouts: Vec<LayoutView>,
 }
 
-pub fn describe(exercise: &Exercise) -> Value {
-    // The usual start is the easiest to think about, so it is shown if it is among the first few.
-    let usual = exercise.starts().take(10_000).find(|(world, state)| *state == world.reset());
-    let (world, state) = usual.or(exercise.starts().next()).expect("an exercise has a start");
-    json!({
-        "name": exercise.name,
-        "statement": exercise.statement,
-        "goal": exercise.goal.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        "starts": exercise.start_count(),
-        "recursion": exercise.recursion == Recursion::Allowed,
-        "world": start_view(world, state),
-    })
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Requirement"))]
+struct RequirementView {
+    text: String,
+    points: f64,
 }
 
-pub fn prove(session: &Session, request: Request) -> Answer {
-    let program = request.program.program(session)?;
-    let exercise = match &request.program.exercise {
-        Some(name) => session.exercise(name)?,
-        None => &finishing(&request.world, request.program.recursion(session)?)?,
-    };
-    let result = verify(&program, exercise);
-    let failure = |failure: &Counterexample| {
-        let world = start_view(failure.world, failure.start);
-        json!({ "count": failure.count, "reason": result.reason(failure), "world": world })
-    };
-    let untaken =
-        result.untaken.iter().map(|(place, answer)| json!({ "line": place.line, "never": answer }));
-    Ok(json!({
-        "starts": result.starts,
-        "passed": result.passed,
-        "steps": result.steps,
-        "causes": result.failures.len(),
-        "failures": result.failures.iter().take(MAX_FAILURES).map(failure).collect::<Vec<_>>(),
-        "untaken": untaken.collect::<Vec<_>>(),
-    }))
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Layout"))]
+struct LayoutView {
+    name: String,
+    /// With the start that is easiest to think about.
+    scene: SceneView,
 }
 
-fn finishing(world: &str, recursion: Recursion) -> Answer<Exercise> {
-    let mut exercise = Exercise::finishing("", world::read(world)?.world().clone(), recursion)
-        .map_err(|error| Refusal(format!("{}; use a smaller world", error.message)))?;
-    exercise.budget = FREE_BUDGET;
-    Ok(exercise)
+impl ExerciseView {
+    pub fn new(exercise: &Exercise) -> Self {
+        let requirements = (exercise.goal.iter())
+            .map(|each| RequirementView { text: each.sentence(), points: each.points });
+        let layouts = exercise.layouts().iter().map(|layout| LayoutView {
+            name: layout.name.clone(),
+            scene: SceneView::of_start(layout.world(), layout.usual_start()),
+        });
+        Self {
+            id: exercise.id.clone(),
+            version: version(exercise),
+            title: exercise.title.clone(),
+            statement: exercise.statement.clone(),
+            hints: exercise.hints.clone(),
+            starter: exercise.starter.clone(),
+            recursion: exercise.recursion == Recursion::Allowed,
+            requirements: requirements.collect(),
+            starts: exercise.start_count(),
+            layouts: layouts.collect(),
+        }
+    }
 }
 
-fn start_view(world: &World, state: State) -> Value {
-    world::view(&Scene::new(world.clone(), state).expect("a start lies within its world"))
+/// Another release may hash differently, which only makes the page verify its proofs again.
+pub fn version(exercise: &Exercise) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(exercise.text.as_bytes());
+    format!("{:x}", hasher.finish())
 }

@@ -1,37 +1,37 @@
-//! The Argus environment: a page for the browser, and the server that answers its questions.
+//! The Argus environment: a page for the browser, and the answers to its requests.
 //!
-//! The page knows neither the language nor the rules of the world. The server remembers nothing:
-//! each request carries the program and the world that it is about, so a reload, a second tab or a
-//! restart cannot leave the two out of step.
+//! The page knows neither the language nor the rules of the world. [`Session::answer`] is a pure
+//! function, which `argusc serve` calls over HTTP and the static site calls in a worker. Each request
+//! carries the program and the world that it is about, so a reload, a second tab or a restart cannot
+//! leave the two sides out of step.
 
+mod archive;
 mod exercises;
+#[cfg(feature = "hood")]
 mod listing;
 mod program;
+#[cfg(feature = "server")]
 mod server;
+mod session;
 mod trace;
+#[cfg(all(test, feature = "hood"))]
+mod types;
+mod verify;
 mod world;
 
-use serde_json::{Value, json};
+#[cfg(feature = "server")]
 pub use server::Server;
-
-use argus_core::runtime::Start;
-use argus_core::{Exercise, Source};
-use native::TARGETS;
+pub use session::Session;
 
 /// The largest program that the editor takes, in bytes.
 pub const MAX_PROGRAM_BYTES: u64 = 256 << 10;
 
-/// What the page opens with.
-pub struct Session {
-    program: Option<Source>,
-    exercises: Vec<Exercise>,
-    chosen: Option<String>,
-}
-
 /// Why a request cannot be answered, in words for the user.
-struct Refusal(String);
+#[derive(Debug)]
+pub struct Refusal(pub String);
 
-type Answer<T = Value> = Result<T, Refusal>;
+/// What a request comes to.
+pub type Answer<T> = Result<T, Refusal>;
 
 impl<E: std::error::Error> From<E> for Refusal {
     fn from(error: E) -> Self {
@@ -39,31 +39,36 @@ impl<E: std::error::Error> From<E> for Refusal {
     }
 }
 
-impl Session {
-    /// The built-in exercises are always on offer. `exercise` is chosen, and joins them if it is new.
-    pub fn new(program: Option<Source>, exercise: Option<Exercise>) -> Self {
-        let chosen = exercise.as_ref().map(|exercise| exercise.name.clone());
-        let own = exercise.filter(|exercise| Exercise::names().all(|name| name != exercise.name));
-        let built_in = Exercise::names().filter_map(Exercise::built_in);
-        Self { program, exercises: own.into_iter().chain(built_in).collect(), chosen }
-    }
+/// One table gives both the dispatch and the page's types, so that they cannot differ.
+macro_rules! routes {
+    ($($(#[$only:meta])? $route:literal => $handler:path,)*) => {
+        impl Session {
+            /// The reply to a request, both in JSON.
+            pub fn answer(&self, route: &str, request: &[u8]) -> Answer<String> {
+                match route {
+                    $($(#[$only])? $route => {
+                        let reply = $handler(self, serde_json::from_slice(request)?)?;
+                        Ok(serde_json::to_string(&reply)?)
+                    })*
+                    _ => Err(Refusal("there is no such request; reload the page".into())),
+                }
+            }
+        }
 
-    /// One of the exercises on offer. A request's name is never taken for a path.
-    fn exercise(&self, name: &str) -> Answer<&Exercise> {
-        (self.exercises.iter().find(|exercise| exercise.name == name))
-            .ok_or_else(|| Refusal("that exercise is not on offer; reload the page".into()))
-    }
+        #[cfg(all(test, feature = "hood"))]
+        fn declare_routes(types: &mut types::Declarations) {
+            $(types.route($route, $handler);)*
+        }
+    };
+}
 
-    fn setup(&self) -> Value {
-        let file = |source: &Source| json!({ "name": source.name(), "text": source.text() });
-        json!({
-            "file": self.program.as_ref().map(file),
-            "exercise": self.chosen,
-            "exercises": self.exercises.iter().map(exercises::describe).collect::<Vec<_>>(),
-            "world": world::view(&Default::default()),
-            "targets": TARGETS,
-            "architecture": std::env::consts::ARCH,
-            "limits": { "program": MAX_PROGRAM_BYTES, "world": Start::FILE_LIMIT },
-        })
-    }
+routes! {
+    "setup" => session::setup,
+    "world" => world::change,
+    "check" => program::examine,
+    "trace" => trace::trace,
+    "verify" => verify::prove,
+    "archive" => archive::pack,
+    #[cfg(feature = "hood")]
+    "listing" => listing::list,
 }

@@ -1,19 +1,21 @@
 //! The stages of compilation, for "Under the hood".
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::program::Draft;
 use super::{Answer, Refusal, Session};
+use argus_codegen::OptLevel;
 use argus_codegen::Options;
 use argus_codegen::dump;
-use native::OptLevel;
 
 /// The largest program that is listed, in statements and tests. A listing is made as the user types.
 const MAX_NODES: u32 = 3000;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ListingRequest"))]
 pub struct Request {
     program: Draft,
+    #[cfg_attr(test, ts(type = "string"))]
     stage: Stage,
     target: Option<String>,
     guards: bool,
@@ -29,7 +31,22 @@ enum Stage {
     Asm,
 }
 
-pub fn list(session: &Session, request: Request) -> Answer<serde_json::Value> {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Listing {
+    lines: Vec<ListingLine>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct ListingLine {
+    kind: String,
+    text: String,
+    note: String,
+    source_line: Option<u32>,
+}
+
+pub fn list(session: &Session, request: Request) -> Answer<Listing> {
     let program = request.program.program(session)?;
     if program.procedures().iter().map(|each| each.body.shape.nodes).sum::<u32>() > MAX_NODES {
         return Err(Refusal(format!(
@@ -47,7 +64,12 @@ pub fn list(session: &Session, request: Request) -> Answer<serde_json::Value> {
     };
     let line = |line: dump::Line| {
         let kind = format!("{:?}", line.kind).to_lowercase();
-        serde_json::json!({ "kind": kind, "text": line.text, "note": line.note, "source_line": line.source_lines.first() })
+        ListingLine {
+            kind,
+            text: line.text,
+            note: line.note,
+            source_line: line.source_lines.first().copied(),
+        }
     };
-    Ok(serde_json::json!({ "lines": listing.lines.into_iter().map(line).collect::<Vec<_>>() }))
+    Ok(Listing { lines: listing.lines.into_iter().map(line).collect() })
 }

@@ -1,23 +1,26 @@
 //! The text in the editor: its colours, its problems, and the program that it is.
 
-use serde::Deserialize;
-use serde_json::json;
+use argus_core::{Diagnostic, Exercise, Program, Recursion, Severity, Source, Span, check, lex};
+use serde::{Deserialize, Serialize};
 
-use super::{Answer, MAX_PROGRAM_BYTES, Refusal, Session};
-use argus_core::{Diagnostic, Program, Recursion, Source, Span, check, lex};
+use crate::{Answer, MAX_PROGRAM_BYTES, Refusal, Session};
+
+/// The start and the end of a stretch of a JavaScript string.
+type Range = (usize, usize);
 
 /// A program as the page sends it.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Draft {
     text: String,
     /// The "Allow Recursion" box, which an exercise overrules.
     #[serde(default)]
     recursion: bool,
-    pub exercise: Option<String>,
+    exercise: Option<String>,
 }
 
 impl Draft {
-    fn source(&self) -> Answer<Source> {
+    pub fn source(&self) -> Answer<Source> {
         if self.text.len() as u64 > MAX_PROGRAM_BYTES {
             let limit = format!("the editor's limit of {MAX_PROGRAM_BYTES} bytes");
             return Err(Refusal(format!("the program is larger than {limit}")));
@@ -25,11 +28,13 @@ impl Draft {
         Ok(Source::new("program", &self.text))
     }
 
+    pub fn exercise<'a>(&self, session: &'a Session) -> Answer<Option<&'a Exercise>> {
+        self.exercise.as_deref().map(|id| session.exercise(id)).transpose()
+    }
+
     pub fn recursion(&self, session: &Session) -> Answer<Recursion> {
-        match &self.exercise {
-            Some(name) => Ok(session.exercise(name)?.recursion),
-            None => Ok(Recursion::allowed_if(self.recursion)),
-        }
+        let asked_for = Recursion::allowed_if(self.recursion);
+        Ok(self.exercise(session)?.map_or(asked_for, |exercise| exercise.recursion))
     }
 
     /// The checked program, or else its first error.
@@ -42,36 +47,70 @@ impl Draft {
     }
 }
 
-/// The tokens and the diagnostics.
-pub fn examine(session: &Session, draft: Draft) -> Answer {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Check {
+    /// Where each token is, and the class that colours it.
+    tokens: Vec<(Range, &'static str)>,
+    problems: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Problem {
+    #[cfg_attr(test, ts(type = r#""error" | "warning""#))]
+    severity: Severity,
+    message: String,
+    line: u32,
+    range: Range,
+    label: String,
+    related: Vec<Related>,
+    help: Option<String>,
+    fix: Option<Fix>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Related {
+    line: u32,
+    label: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Fix {
+    range: Range,
+    replacement: String,
+}
+
+pub fn examine(session: &Session, draft: Draft) -> Answer<Check> {
     let source = draft.source()?;
     let diagnostics = match check(&source, draft.recursion(session)?) {
         Ok(program) => program.warnings().to_vec(),
         Err(errors) => errors,
     };
     let offsets = utf16_offsets(source.text());
-    let range = |span: Span| [offsets[span.start], offsets[span.end]];
-    let problem = |diagnostic: &Diagnostic| {
-        let related = (diagnostic.related.iter())
-            .map(|(span, label)| json!({ "line": source.line_of(span.start), "label": label }));
-        let fix = (diagnostic.fix.as_ref())
-            .map(|fix| json!({ "range": range(fix.span), "replacement": fix.replacement }));
-        json!({
-            "severity": diagnostic.severity,
-            "message": diagnostic.message,
-            "line": source.line_of(diagnostic.span.start),
-            "range": range(diagnostic.span),
-            "label": diagnostic.label,
-            "related": related.collect::<Vec<_>>(),
-            "help": diagnostic.clone().offer_recursion("tick Allow Recursion").help,
-            "fix": fix,
-        })
+    let range = |span: Span| (offsets[span.start], offsets[span.end]);
+    let problem = |diagnostic: Diagnostic| {
+        let diagnostic = diagnostic.offer_recursion("tick Allow Recursion");
+        let related = (diagnostic.related.into_iter())
+            .map(|(span, label)| Related { line: source.line_of(span.start), label });
+        Problem {
+            severity: diagnostic.severity,
+            message: diagnostic.message,
+            line: source.line_of(diagnostic.span.start),
+            range: range(diagnostic.span),
+            label: diagnostic.label,
+            related: related.collect(),
+            help: diagnostic.help,
+            fix: (diagnostic.fix)
+                .map(|fix| Fix { range: range(fix.span), replacement: fix.replacement }),
+        }
     };
-    let tokens = lex(source.text()).map(|token| (range(token.span), token.kind.class()));
-    Ok(json!({
-        "tokens": tokens.collect::<Vec<_>>(),
-        "problems": diagnostics.iter().map(problem).collect::<Vec<_>>(),
-    }))
+    Ok(Check {
+        tokens: lex(source.text()).map(|token| (range(token.span), token.kind.class())).collect(),
+        problems: diagnostics.into_iter().map(problem).collect(),
+    })
 }
 
 /// For each byte and for the end, its index in a JavaScript string.

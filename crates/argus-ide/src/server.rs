@@ -2,19 +2,18 @@
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodRouter, get, post};
-use axum::{Json, Router};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use axum::routing::{get, post};
 
-use super::{Answer, Refusal, Session, exercises, listing, program, trace, world};
+use crate::{Answer, Refusal, Session};
 
 /// Room for the largest world file and the largest program, written as JSON.
 const MAX_REQUEST_BYTES: usize = 8 << 20;
@@ -23,24 +22,8 @@ const WORKERS: usize = 4;
 /// The compiler recurses as deep as a program nests.
 const WORKER_STACK_BYTES: usize = 16 << 20;
 
-macro_rules! files {
-    ($($kind:literal: $($name:literal)*;)*) => {
-        [$($((
-            concat!("/", $name),
-            concat!($kind, "; charset=utf-8"),
-            include_str!(concat!("page/", $name)),
-        ),)*)*]
-    };
-}
-
-/// The path, media type and text of each file of the page.
-const FILES: &[(&str, &str, &str)] = &files! {
-    "text/html": "index.html";
-    "image/svg+xml": "icon.svg";
-    "text/css": "style.css" "editor.css" "board.css";
-    "text/javascript": "main.js" "api.js" "arrange.js" "board.js" "dom.js" "editor.js" "exercises.js"
-        "files.js" "hood.js" "inspector.js" "player.js" "program.js" "world.js";
-};
+/// The name, media type and text of each file of the page.
+const FILES: &[(&str, &str, &str)] = &include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 const HEADERS: [(&str, &str); 4] = [
     ("content-security-policy", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
@@ -58,12 +41,18 @@ impl Server {
         TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map(Self)
     }
 
+    /// The address of the page.
     pub fn url(&self) -> io::Result<String> {
         Ok(format!("http://{}/", self.0.local_addr()?))
     }
 
-    /// Answers requests until the process ends.
-    pub fn run(self, session: Session) -> io::Result<()> {
+    /// Answers requests until the process ends. `reload` makes the session afresh from its files.
+    pub fn run(
+        self,
+        session: Session,
+        reload: impl Fn() -> Answer<Session> + Send + Sync + 'static,
+    ) -> io::Result<()> {
+        let sessions = Sessions { latest: Mutex::new(Arc::new(session)), reload: Box::new(reload) };
         self.0.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -71,45 +60,52 @@ impl Server {
             .thread_stack_size(WORKER_STACK_BYTES)
             .build()?;
         runtime.block_on(async {
-            axum::serve(tokio::net::TcpListener::from_std(self.0)?, router(session)).await
+            axum::serve(tokio::net::TcpListener::from_std(self.0)?, router(sessions)).await
         })
     }
 }
 
-fn router(session: Session) -> Router {
-    let mut router = Router::new();
-    for &(path, kind, text) in FILES {
-        let file = get(move || async move { ([(header::CONTENT_TYPE, kind)], text) });
-        router = router.route(path.trim_end_matches("index.html"), file);
-    }
-    router
-        .route("/api/setup", api(|session, (): ()| Ok(session.setup())))
-        .route("/api/world", api(|_, request| world::change(request)))
-        .route("/api/check", api(program::examine))
-        .route("/api/trace", api(trace::trace))
-        .route("/api/verify", api(exercises::prove))
-        .route("/api/listing", api(listing::list))
-        .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
-        .layer(middleware::from_fn(guard))
-        .with_state(Arc::new(session))
+struct Sessions {
+    latest: Mutex<Arc<Session>>,
+    reload: Box<dyn Fn() -> Answer<Session> + Send + Sync>,
 }
 
-/// A route that takes and gives JSON, and does its work off the thread that serves.
-fn api<Question, Reply>(
-    answer: fn(&Session, Question) -> Answer<Reply>,
-) -> MethodRouter<Arc<Session>>
-where
-    Question: DeserializeOwned + Send + 'static,
-    Reply: Serialize + 'static,
-{
-    post(move |State(session): State<Arc<Session>>, Json(question): Json<Question>| async move {
-        let work = move || match answer(&session, question) {
-            Ok(reply) => Json(reply).into_response(),
-            Err(Refusal(why)) => (StatusCode::UNPROCESSABLE_ENTITY, why).into_response(),
-        };
-        (tokio::task::spawn_blocking(work).await)
-            .map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))
-    })
+impl Sessions {
+    /// What is shown of an exercise, and what a program is proved against, is its file as it is now.
+    fn answer(&self, route: &str, request: &[u8]) -> Answer<String> {
+        let latest = || self.latest.lock().expect("nothing panics while it is locked");
+        if matches!(route, "setup" | "verify") {
+            *latest() = Arc::new((self.reload)()?);
+        }
+        let session = Arc::clone(&latest());
+        session.answer(route, request)
+    }
+}
+
+fn router(sessions: Sessions) -> Router {
+    let mut router = Router::new();
+    for &(name, kind, text) in FILES {
+        let file = get(move || async move { ([(header::CONTENT_TYPE, kind)], text) });
+        router = router.route(&format!("/{}", name.trim_end_matches("index.html")), file);
+    }
+    router
+        .route("/api/{route}", post(api))
+        .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
+        .layer(middleware::from_fn(guard))
+        .with_state(Arc::new(sessions))
+}
+
+/// The work is done off the thread that serves.
+async fn api(
+    State(sessions): State<Arc<Sessions>>,
+    Path(route): Path<String>,
+    request: Bytes,
+) -> Response {
+    match tokio::task::spawn_blocking(move || sessions.answer(&route, &request)).await {
+        Ok(Ok(reply)) => ([(header::CONTENT_TYPE, "application/json")], reply).into_response(),
+        Ok(Err(Refusal(why))) => (StatusCode::UNPROCESSABLE_ENTITY, why).into_response(),
+        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+    }
 }
 
 async fn guard(request: Request, next: Next) -> Response {

@@ -7,11 +7,11 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use serde::{Deserialize, Serialize};
 
-use super::program::Draft;
-use super::world::{self, Pose};
-use super::{Answer, Session};
+use crate::program::Draft;
+use crate::world::{self, Pose};
+use crate::{Answer, Session};
 use argus_core::runtime::{Cause, DEFAULT_MAX_STEPS, Outcome, Place, State, World};
-use argus_core::{Event, Interpreter, Program};
+use argus_core::{Event, Exercise, Interpreter, Judge, Program};
 use text::printable;
 
 /// How far a run is followed, in statements and tests.
@@ -22,6 +22,7 @@ const MAX_FRAMES: usize = 500;
 const MAX_CALLS: usize = 100;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TraceRequest"))]
 pub struct Request {
     program: Draft,
     world: String,
@@ -31,6 +32,7 @@ pub struct Request {
 
 /// Consecutive frames. If the run ends before the first that was asked for, this is its last frame.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Trace {
     from: u64,
     frames: Vec<Frame>,
@@ -39,6 +41,7 @@ pub struct Trace {
 
 /// The moment before a statement is carried out, or the end of the run.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Frame {
     pose: Pose,
     actions: u64,
@@ -53,15 +56,19 @@ struct Frame {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Ending {
     outcome: &'static str,
     headline: &'static str,
     reason: String,
+    /// The requirements that the run did not meet. Null unless it finished, from a start of an exercise.
+    missed: Option<Vec<String>>,
 }
 
 impl Ending {
-    fn new(cause: Option<Cause>) -> Self {
+    fn new(cause: Option<Cause>, missed: Option<Vec<String>>) -> Self {
         Self {
+            missed: missed.filter(|_| cause.is_none()),
             outcome: cause.map_or(Outcome::Finished, Cause::outcome).name(),
             headline: cause.map_or("finished", Cause::headline),
             reason: match cause {
@@ -79,7 +86,8 @@ impl Ending {
 
 pub fn trace(session: &Session, request: Request) -> Answer<Trace> {
     let (program, scene) = (request.program.program(session)?, world::read(&request.world)?);
-    let mut player = Player::new(&program, scene.world(), scene.state());
+    let exercise = request.program.exercise(session)?;
+    let mut player = Player::new(&program, scene.world(), scene.state(), exercise);
     let from = player.skip(request.from);
     let frames = player.take(request.count.clamp(1, MAX_FRAMES)).collect();
     Ok(Trace { from, frames, names: program.names().into() })
@@ -91,6 +99,8 @@ struct Player<'a> {
     world: &'a World,
     run: Interpreter<'a>,
     phase: Phase,
+    /// A goal says nothing about starts other than its exercise's.
+    judged: Option<(&'a Exercise, Judge<'a>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -102,11 +112,28 @@ enum Phase {
 }
 
 impl<'a> Player<'a> {
-    fn new(program: &'a Program, world: &'a World, state: State) -> Self {
+    fn new(
+        program: &'a Program,
+        world: &'a World,
+        state: State,
+        exercise: Option<&'a Exercise>,
+    ) -> Self {
         let mut run = Interpreter::new(program, world, state, DEFAULT_MAX_STEPS);
         // Nothing in the source calls the first `main`.
         _ = run.step();
-        Self { program, world, run, phase: Phase::Running }
+        let judged = (exercise.filter(|exercise| exercise.layout_of(world, state).is_some()))
+            .map(|exercise| (exercise, exercise.judge(world, state).with_program(program)));
+        Self { program, world, run, phase: Phase::Running, judged }
+    }
+
+    fn missed(&self) -> Option<Vec<String>> {
+        let (exercise, judge) = self.judged.as_ref()?;
+        let missed = exercise.goal.iter().filter(|requirement| !judge.meets(requirement));
+        let words = missed.map(|requirement| match judge.shortfall(requirement) {
+            Some(shortfall) => format!("{} ({shortfall})", requirement.sentence()),
+            None => requirement.sentence(),
+        });
+        Some(words.collect())
     }
 
     /// Carries out a statement, and gives its place and what it did. One that fails does nothing.
@@ -116,6 +143,9 @@ impl<'a> Player<'a> {
             let cause = match self.run.step() {
                 Continue(step) if step.event == Event::Returned => continue,
                 Continue(step) => {
+                    if let (Event::Acted(_), Some((_, judge))) = (step.event, &mut self.judged) {
+                        judge.observe(step.state);
+                    }
                     if self.run.work() > MAX_WORK {
                         self.phase = Phase::Ended(Some(Cause::StepLimit));
                     }
@@ -171,6 +201,9 @@ impl<'a> Player<'a> {
             return None;
         };
         let place = self.run.report(cause).stop.map(|stop| stop.place);
-        Some(Frame { ending: Some(Ending::new(cause)), ..self.frame(pose, actions, place, 0) })
+        Some(Frame {
+            ending: Some(Ending::new(cause, self.missed())),
+            ..self.frame(pose, actions, place, 0)
+        })
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use argus_ide::{MAX_PROGRAM_BYTES, Server, Session};
+use argus_ide::{MAX_PROGRAM_BYTES, Refusal, Server, Session};
 use argus_lithos::argus::Source;
 use files::{ReadError, read_text};
 
-use crate::options::find_exercise;
+use crate::options::find_course;
 use crate::output::{Failure, Outcome, note, print};
 
 /// A browser keeps the editor's text for each port, so the usual one is fixed, as are the next choices.
@@ -19,11 +19,12 @@ const PORTS_TRIED: u16 = 20;
 Examples:
   argusc serve
   argusc serve walk.argus --exercise corner
+  argusc serve --exercise course.toml
   argusc serve --exercise maze.toml --port 9000 --no-open")]
 pub struct Args {
     /// A program to open in the editor
     file: Option<PathBuf>,
-    /// A built-in exercise, or an exercise file, to start with
+    /// A built-in exercise or an exercise file to start with, or a course file
     #[arg(long, value_name = "NAME|FILE")]
     exercise: Option<String>,
     /// The port on 127.0.0.1, or 0 for any [default: 8427, or the next that is free]
@@ -36,15 +37,37 @@ pub struct Args {
 
 pub fn main(args: Args) -> Outcome {
     let program = args.file.map(read_program).transpose()?;
-    let exercise = args.exercise.as_deref().map(find_exercise).transpose()?;
+    let load = move || Ok(offer(args.exercise.as_deref())?.with_program(program.clone()));
+    let session = load()?;
     let server = bind(args.port)?;
     let url = server.url()?;
     print(&format!("Argus is at {url} (Ctrl+C stops it)\n"))?;
     if !args.no_open && open::that_detached(&url).is_err() {
         note("no browser could be started; open the address yourself");
     }
-    server.run(Session::new(program, exercise))?;
+    server.run(session, move || load().map_err(refusal))?;
     Ok(true)
+}
+
+/// A course is offered alone, and a single exercise along with the built-in ones.
+fn offer(name: Option<&str>) -> Result<Session, Failure> {
+    let Some(name) = name else { return Ok(Session::default()) };
+    let mut course = find_course(name)?;
+    Ok(match course.exercises.pop_if(|exercise| exercise.name == name) {
+        Some(exercise) => Session::of_exercise(exercise),
+        None => Session::of_course(course),
+    })
+}
+
+/// What the page says when a file has gone wrong since the server started.
+fn refusal(failure: Failure) -> Refusal {
+    Refusal(match failure {
+        Failure::Message(message) => message,
+        Failure::Diagnostics(source, errors) => {
+            let line = source.line_of(errors[0].span.start);
+            format!("`{}`, line {line}: {}", source.name(), errors[0].message)
+        }
+    })
 }
 
 fn read_program(path: PathBuf) -> Result<Source, ReadError> {

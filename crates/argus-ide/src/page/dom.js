@@ -1,6 +1,6 @@
 // Finds and makes elements. Text only ever becomes text nodes: nothing here parses HTML.
 
-const NOTICE_MILLISECONDS = 6000;
+const NOTICE_MILLISECONDS = 10_000;
 
 /**
  * @template {Element} [T=HTMLElement]
@@ -31,7 +31,7 @@ export function make(tag, className, ...children) {
 
 /**
  * @param {string} label
- * @param {() => void} action
+ * @param {(event: MouseEvent) => void} action
  */
 export function smallButton(label, action) {
   const button = make("button", "small", label);
@@ -48,12 +48,16 @@ export function onClick(id, action) {
 }
 
 /**
- * A message as a sentence, with what is in backticks set as code.
- * @param {string} message
+ * Text with what is in backticks set as code.
+ * @param {string} text
  */
+export function withCode(text) {
+  return text.split("`").map((part, index) => (index % 2 ? make("code", "", part) : part));
+}
+
+/** @param {string} message Made into a sentence. */
 export function prose(message) {
-  const sentence = message.charAt(0).toUpperCase() + message.slice(1);
-  return sentence.split("`").map((part, index) => (index % 2 ? make("code", "", part) : part));
+  return withCode(message.charAt(0).toUpperCase() + message.slice(1));
 }
 
 /**
@@ -78,20 +82,19 @@ export function scrollToShow(box, top, height) {
 
 let noticeTimer = 0;
 
+export function closeNotice() {
+  byId("notice").replaceChildren();
+}
+
 /**
- * Shows a message for a while. One that can be undone stays until it is closed or replaced.
+ * Shows a message at the foot of the page for a while.
  * @param {string} message
- * @param {() => void} [undo]
+ * @param {{undo?: () => void, stays?: boolean}} options
  */
-export function notify(message, undo) {
-  const notice = byId("notice");
-  const close = () => notice.replaceChildren();
-  const undoButton = smallButton("Undo", () => {
-    close();
-    undo?.();
-  });
-  const buttons = [...(undo ? [undoButton] : []), smallButton("Close", close)];
-  notice.replaceChildren(make("span", "", ...prose(message)), ...buttons);
+export function notify(message, { undo, stays = false } = {}) {
+  const buttons = [...(undo ? [smallButton("Undo", undo)] : []), smallButton("Close", () => {})];
+  for (const button of buttons) button.addEventListener("click", closeNotice);
+  byId("notice").replaceChildren(make("span", "", ...prose(message)), ...buttons);
   clearTimeout(noticeTimer);
-  if (!undo) noticeTimer = window.setTimeout(close, NOTICE_MILLISECONDS);
+  if (!stays) noticeTimer = window.setTimeout(closeNotice, NOTICE_MILLISECONDS);
 }

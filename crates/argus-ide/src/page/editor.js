@@ -1,15 +1,19 @@
-// A textarea over a coloured copy of its text. The browser does the editing, so undo, selection,
-// input methods and screen readers work as they do anywhere.
+// A textarea over a coloured copy of its text. The browser does the editing, so selection, input
+// methods and screen readers work as they do anywhere.
 
 import { byId, make, scrollToShow } from "./dom.js";
 
-/** @import { Check, Range } from "./api.js" */
+/** @import { Check } from "./types.js" */
+/** @typedef {[start: number, end: number]} Range */
 
 // As in editor.css.
 export const LINE_HEIGHT = 20;
 export const TOP_PADDING = 8;
 
 const INDENT = "    ";
+/** An edit that changes more characters than this is more than a keystroke. */
+const KEYSTROKE_CHARACTERS = 40;
+const CARET_MARGIN_PIXELS = 40;
 
 /**
  * Gives an element the tint of a source line, or none.
@@ -21,9 +25,24 @@ export function tint(element, line) {
   if (line !== null) element.style.setProperty("--line", String(line));
 }
 
+/**
+ * How much two sequences share at their starts, and then how much at their ends.
+ * @param {ArrayLike<string>} a
+ * @param {ArrayLike<string>} b
+ */
+function shared(a, b) {
+  const most = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < most && a[head] === b[head]) head++;
+  while (head + tail < most && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
+  return [head, tail];
+}
+
 export class Editor {
-  /** Called after every change to the text. */
-  onChange = () => {};
+  /** Called after the user has changed the text. */
+  onEdit = (/** @type {boolean} */ _isKeystroke) => {};
+  /** Called in place of the browser's own undo, which cannot take back a Load. */
+  onUndo = (/** @type {"undo" | "redo"} */ _direction) => {};
   /** Called with the line that the mouse or the caret has moved to. */
   onPoint = (/** @type {number | null} */ _line) => {};
 
@@ -31,22 +50,34 @@ export class Editor {
   #input = byId("text", HTMLTextAreaElement);
   /** @type {{text: string, runs: string, element: HTMLElement}[]} */
   #lines = [];
+  /** The text that `#lines` shows. */
+  #shown = "";
   #tabLeaves = false;
+  /** @type {number | null} How far down the window the mouse is, while it is over the text. */
+  #mouseY = null;
 
   constructor() {
     const input = this.#input;
-    input.addEventListener("input", () => {
-      this.#update();
-      this.reveal(this.#caretLine());
+    input.addEventListener("input", () => this.#edited(true));
+    input.addEventListener("beforeinput", (event) => {
+      if (!event.inputType.startsWith("history")) return;
+      event.preventDefault();
+      this.onUndo(event.inputType === "historyUndo" ? "undo" : "redo");
     });
     input.addEventListener("keydown", (event) => this.#key(event));
     input.addEventListener("blur", () => (this.#tabLeaves = false));
     input.addEventListener("scroll", () => input.scrollTo(0, 0));
     input.addEventListener("keyup", () => this.onPoint(this.#caretLine()));
-    input.addEventListener("pointerleave", () => this.onPoint(null));
-    input.addEventListener("pointermove", ({ offsetY }) => {
-      const line = Math.floor((offsetY - TOP_PADDING) / LINE_HEIGHT) + 1;
-      this.onPoint(line >= 1 && line <= this.#lines.length ? line : null);
+    input.addEventListener("pointerdown", ({ clientY }) => this.#pointAt(clientY));
+    input.addEventListener("pointermove", ({ clientY, pointerType }) => {
+      if (pointerType !== "touch") this.#pointAt((this.#mouseY = clientY));
+    });
+    input.addEventListener("pointerleave", ({ pointerType }) => {
+      this.#mouseY = null;
+      if (pointerType !== "touch") this.onPoint(null);
+    });
+    this.#box.addEventListener("scroll", () => {
+      if (this.#mouseY !== null) this.#pointAt(this.#mouseY);
     });
   }
 
@@ -54,33 +85,63 @@ export class Editor {
     return this.#input.value.toWellFormed();
   }
 
+  /** This leaves the caret where the new text stops differing from the old. */
   set text(text) {
+    if (text === this.#shown && this.#lines.length) return;
     this.#input.value = text;
+    const caret = this.text.length - shared(this.#shown, this.text)[1];
+    this.#input.setSelectionRange(caret, caret);
+    this.#update();
+  }
+
+  /** Goes to the start of the text. */
+  rewind() {
     this.#input.setSelectionRange(0, 0);
     this.#box.scrollTo(0, 0);
-    this.#update();
   }
 
   /** @param {Range} range */
   select([start, end]) {
     this.#input.focus({ preventScroll: true });
     this.#input.setSelectionRange(start, end);
-    this.reveal(this.#caretLine());
+    this.revealCaret();
   }
 
   /**
    * @param {Range} range
    * @param {string} text
    */
-  replace(range, text) {
-    this.select(range);
-    // No newer call keeps an edit in the browser's undo history.
-    if (text || range[0] < range[1]) document.execCommand("insertText", false, text);
+  replace([start, end], text, isKeystroke = false) {
+    this.#input.focus({ preventScroll: true });
+    this.#input.setRangeText(text, start, end, "end");
+    this.#edited(isKeystroke);
   }
 
   /** @param {number} line */
   reveal(line) {
     scrollToShow(this.#box, TOP_PADDING + (line - 1) * LINE_HEIGHT, LINE_HEIGHT);
+  }
+
+  revealCaret() {
+    const [box, line] = [this.#box, this.#caretLine()];
+    this.reveal(line);
+
+    // The coloured copy can be measured, and the textarea cannot.
+    const range = new window.Range();
+    const { element } = this.#lines[line - 1];
+    const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    range.setStart(element, 0);
+    let rest = this.#caret - this.#lineStart(this.#caret);
+    for (let node; rest > 0 && (node = nodes.nextNode());) {
+      const length = Math.min(rest, node.textContent?.length ?? 0);
+      range.setEnd(node, length);
+      rest -= length;
+    }
+    const x = range.getBoundingClientRect().width;
+    const room = box.clientWidth - byId("numbers").offsetWidth - CARET_MARGIN_PIXELS;
+    // Where the caret can be seen from the left edge, the starts of the lines matter more.
+    const left = Math.min(Math.max(box.scrollLeft, x - room), x - CARET_MARGIN_PIXELS);
+    box.scrollLeft = x < room ? 0 : left;
   }
 
   /**
@@ -100,7 +161,7 @@ export class Editor {
     this.#lines.forEach(({ element }, n) => tint(element, lines.has(n + 1) ? n + 1 : null));
   }
 
-  /** @param {Check} check The server's view of the present text. */
+  /** @param {Check} check Of the present text. */
   paint({ tokens, problems }) {
     const text = this.text;
     const classes = new Array(text.length).fill("");
@@ -131,17 +192,47 @@ export class Editor {
     }
   }
 
-  #caretLine() {
-    return this.text.slice(0, this.#input.selectionEnd).split("\n").length;
+  /** The end of the selection that moves. */
+  get #caret() {
+    const { selectionDirection, selectionStart, selectionEnd } = this.#input;
+    return selectionDirection === "backward" ? selectionStart : selectionEnd;
   }
 
-  /** Shows the new text at once. The lines that changed get their colours when the server answers. */
+  #caretLine() {
+    return this.#shown.slice(0, this.#caret).split("\n").length;
+  }
+
+  /** @param {number} index */
+  #lineStart(index) {
+    return this.#shown.slice(0, index).lastIndexOf("\n") + 1;
+  }
+
+  /** @param {number} clientY */
+  #pointAt(clientY) {
+    const y = clientY - this.#input.getBoundingClientRect().top;
+    const line = Math.floor((y - TOP_PADDING) / LINE_HEIGHT) + 1;
+    this.onPoint(line >= 1 && line <= this.#lines.length ? line : null);
+  }
+
+  /** @param {boolean} isTyped */
+  #edited(isTyped) {
+    const [before, after] = [this.#shown, this.text];
+    if (before === after) return;
+    const [head, tail] = shared(before, after);
+    const changed = Math.max(before.length, after.length) - head - tail;
+    this.#update();
+    this.revealCaret();
+    this.onEdit(isTyped && changed <= KEYSTROKE_CHARACTERS);
+  }
+
+  /** Shows the new text at once. The lines that changed get their colours from the next check. */
   #update() {
-    const [texts, old] = [this.text.split("\n"), this.#lines];
-    const most = Math.min(texts.length, old.length);
-    let [head, tail] = [0, 0];
-    while (head < most && old[head].text === texts[head]) head++;
-    while (head + tail < most && old.at(-1 - tail)?.text === texts.at(-1 - tail)) tail++;
+    this.#shown = this.text;
+    const [texts, old] = [this.#shown.split("\n"), this.#lines];
+    const [head, tail] = shared(
+      old.map(({ text }) => text),
+      texts,
+    );
 
     const gone = old.slice(head, old.length - tail);
     const fresh = texts.slice(head, texts.length - tail).map((text) => {
@@ -166,7 +257,6 @@ export class Editor {
     if (texts.length !== old.length) {
       byId("numbers").textContent = texts.map((_, index) => index + 1).join("\n");
     }
-    this.onChange();
   }
 
   /** @param {KeyboardEvent} event */
@@ -177,13 +267,12 @@ export class Editor {
     this.#tabLeaves = key === "Escape";
 
     const { value, selectionStart: start, selectionEnd: end } = this.#input;
-    const lineStart = value.slice(0, start).lastIndexOf("\n") + 1;
+    const lineStart = this.#lineStart(start);
     const before = value.slice(lineStart, start);
     if (key === "Enter") {
-      const indent = before.slice(0, before.length - before.trimStart().length);
-      this.replace([start, end], `\n${indent}${before.trimEnd().endsWith("{") ? INDENT : ""}`);
+      this.#breakLine(before);
     } else if (key === "}" && !before.trim() && before.endsWith(INDENT)) {
-      this.replace([start - INDENT.length, end], "}");
+      this.replace([start - INDENT.length, end], "}", true);
     } else if (key === "Tab" && !leaves && (shiftKey || start < end)) {
       const lines = value.slice(lineStart, end);
       const moved = shiftKey
@@ -192,10 +281,47 @@ export class Editor {
       this.replace([lineStart, end], moved);
       if (start < end) this.select([lineStart, lineStart + moved.length]);
     } else if (key === "Tab" && !leaves) {
-      this.replace([start, end], INDENT);
+      this.replace([start, end], INDENT, true);
+    } else if (key === "PageDown" || key === "PageUp") {
+      this.#turnPage(key === "PageDown" ? 1 : -1, shiftKey);
     } else {
+      // The browser moves the caret after this, and does not know that the numbers hide text.
+      if (/^(Arrow|Home|End)/.test(key)) requestAnimationFrame(() => this.revealCaret());
       return;
     }
     event.preventDefault();
+  }
+
+  /** @param {string} before The line up to the caret. */
+  #breakLine(before) {
+    const { value, selectionStart: start, selectionEnd: end } = this.#input;
+    const indent = `\n${before.slice(0, before.length - before.trimStart().length)}`;
+    const opens = before.trimEnd().endsWith("{");
+    const inner = opens ? indent + INDENT : indent;
+    const gap = opens ? /^[ \t]*(?=\})/.exec(value.slice(end))?.[0] : undefined;
+    if (gap === undefined) return this.replace([start, end], inner, true);
+    this.replace([start, end + gap.length], inner + indent, true);
+    this.select([start + inner.length, start + inner.length]);
+  }
+
+  /**
+   * The textarea is as tall as its text, so the browser does not know how long a page is.
+   * @param {1 | -1} direction
+   * @param {boolean} selects
+   */
+  #turnPage(direction, selects) {
+    const { selectionStart, selectionEnd } = this.#input;
+    const distance = direction * Math.max(Math.floor(this.#box.clientHeight / LINE_HEIGHT) - 1, 1);
+    const index = this.#caretLine() - 1 + distance;
+    const above = this.#lines.slice(0, Math.max(index, 0));
+    const lineStart = above.reduce((sum, { text }) => sum + text.length + 1, 0);
+    const column = this.#caret - this.#lineStart(this.#caret);
+    const within = Math.min(column, this.#lines[index]?.text.length ?? 0);
+    const caret = Math.min(lineStart + within, this.#shown.length);
+    const anchor = selects ? selectionStart + selectionEnd - this.#caret : caret;
+    const way = caret < anchor ? "backward" : "forward";
+    this.#input.setSelectionRange(Math.min(anchor, caret), Math.max(anchor, caret), way);
+    this.#box.scrollTop += distance * LINE_HEIGHT;
+    this.revealCaret();
   }
 }

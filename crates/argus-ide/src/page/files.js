@@ -1,39 +1,47 @@
-// What outlives the page: files that the user picks or downloads, and the browser's storage.
+// Files that the user picks or downloads.
 
-import { Refusal } from "./api.js";
-import { make, notify } from "./dom.js";
+import { make } from "./dom.js";
+import { Refusal } from "./refusal.js";
+
+/**
+ * Unlike `blob.text()`, this heeds a byte-order mark, as `argusc` does.
+ * @param {string} name
+ * @param {Blob} blob
+ * @returns {Promise<string>}
+ */
+export function readText(name, blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(new Refusal(`cannot read \`${name}\``));
+    reader.readAsText(blob);
+  });
+}
 
 /**
  * Lets the user pick a text file. If they cancel, the promise never settles.
  * @param {string} accept
  * @param {number} limit In bytes.
- * @returns {Promise<{name: string, text: string}>}
  */
-export function pickFile(accept, limit) {
+export async function pickFile(accept, limit) {
   const input = Object.assign(make("input", ""), { type: "file", accept });
-  return new Promise((resolve, reject) => {
-    input.addEventListener("change", () => {
-      const file = input.files?.[0];
-      if (!file) return;
-      if (file.size > limit) {
-        return reject(new Refusal(`\`${file.name}\` is larger than the limit of ${limit} bytes`));
-      }
-      // Unlike `file.text()`, this heeds a byte-order mark, as `argusc` does.
-      const reader = new FileReader();
-      reader.onload = () => resolve({ name: file.name, text: String(reader.result) });
-      reader.onerror = () => reject(new Refusal(`cannot read \`${file.name}\``));
-      reader.readAsText(file);
-    });
+  /** @type {File} */
+  const file = await new Promise((resolve) => {
+    input.addEventListener("change", () => input.files?.[0] && resolve(input.files[0]));
     input.click();
   });
+  if (file.size > limit) {
+    throw new Refusal(`\`${file.name}\` is larger than the limit of ${limit} bytes`);
+  }
+  return { name: file.name, text: await readText(file.name, file) };
 }
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {BlobPart} contents
  */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   Object.assign(make("a", ""), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -41,40 +49,4 @@ export function download(name, text) {
 /** @param {string} path */
 export function baseName(path) {
   return path.replace(/.*[\\/]/s, "");
-}
-
-/** Named strings that survive a reload. Each tab keeps its own, and a new tab gets the latest. */
-export class Memory {
-  #scope;
-  #hasWarned = false;
-
-  /** @param {string} scope */
-  constructor(scope) {
-    this.#scope = scope;
-  }
-
-  /** @param {string} name */
-  get(name) {
-    const key = `argus/${name}/${this.#scope}`;
-    try {
-      return sessionStorage.getItem(key) ?? localStorage.getItem(key);
-    } catch {
-      return null;
-    }
-  }
-
-  /**
-   * @param {string} name
-   * @param {string} value
-   */
-  set(name, value) {
-    const key = `argus/${name}/${this.#scope}`;
-    try {
-      sessionStorage.setItem(key, value);
-      localStorage.setItem(key, value);
-    } catch {
-      if (!this.#hasWarned) notify("this browser cannot keep your work; save it before you leave");
-      this.#hasWarned = true;
-    }
-  }
 }

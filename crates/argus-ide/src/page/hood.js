@@ -4,7 +4,7 @@ import { Refusal, ask, oneAtATime } from "./api.js";
 import { byId, make, prose, scrollToShow } from "./dom.js";
 import { LINE_HEIGHT, TOP_PADDING, tint } from "./editor.js";
 
-/** @import { Draft, ListingLine, Setup } from "./api.js" */
+/** @import { Draft, ListingLine } from "./types.js" */
 /** @import { Editor } from "./editor.js" */
 
 const ROWS_A_CHUNK = 100;
@@ -19,11 +19,20 @@ const ABOUT = {
 };
 
 export class Hood {
+  /** Called when the settings change. */
+  onChange = () => {};
+
   #editor;
   #draft;
-  #box = byId("listing");
-  #target = byId("target", HTMLSelectElement);
-  #guards = byId("guards", HTMLInputElement);
+  #box = Object.assign(make("div", ""), { id: "listing", tabIndex: 0, ariaLabel: "Listing" });
+  #target = make("select", "");
+  #guards = Object.assign(make("input", ""), { type: "checkbox", checked: true });
+  #stages = Object.entries({
+    ast: "AST",
+    clif: "IR",
+    "clif-opt": "Optimised IR",
+    asm: "Assembly",
+  }).map(([value, label]) => Object.assign(make("button", "", label), { value }));
   #stage = "ast";
   /** @type {{line: number | null, element: HTMLElement}[]} */
   #rows = [];
@@ -35,22 +44,28 @@ export class Hood {
   /**
    * @param {Editor} editor
    * @param {() => Draft} draft
-   * @param {Setup} setup
    */
-  constructor(editor, draft, { targets, architecture }) {
+  constructor(editor, draft) {
     this.#editor = editor;
     this.#draft = draft;
-    for (const triple of targets) {
-      const isHost = triple.startsWith(architecture);
-      this.#target.append(new Option(triple.split("-")[0], triple, isHost, isHost));
+    for (const name of ["x86_64", "aarch64", "riscv64gc", "s390x"]) {
+      this.#target.append(new Option(name, `${name}-unknown-linux-gnu`));
     }
+    const settings = [
+      make("label", "check", this.#guards, "Guards"),
+      make("label", "check", "Target", this.#target),
+    ];
+    byId("hood-panel").append(
+      make("header", "", make("div", "segments", ...this.#stages), ...settings),
+      Object.assign(make("p", ""), { id: "listing-note" }),
+      this.#box,
+    );
     this.#target.addEventListener("change", this.refresh);
     this.#guards.addEventListener("change", this.refresh);
-    const stages = byId("stages").querySelectorAll("button");
-    for (const button of stages) {
+    for (const button of this.#stages) {
       button.addEventListener("click", () => {
-        for (const other of stages) other.ariaPressed = String(other === button);
-        this.#stage = button.value;
+        this.settings = button.value;
+        this.onChange();
         this.#box.scrollTo(0, 0);
         this.refresh();
       });
@@ -67,6 +82,15 @@ export class Hood {
       this.#pointAtRow(Math.floor((y - TOP_PADDING) / LINE_HEIGHT));
     });
     this.#box.addEventListener("keydown", (event) => this.#key(event));
+  }
+
+  get settings() {
+    return this.#stage;
+  }
+
+  set settings(stage) {
+    this.#stage = Object.hasOwn(ABOUT, stage) ? stage : "ast";
+    for (const button of this.#stages) button.ariaPressed = String(button.value === this.#stage);
   }
 
   get #isOpen() {
@@ -94,8 +118,8 @@ export class Hood {
     }
   });
 
-  /** @param {number | null} line The one that a run has reached. */
-  follow(line) {
+  /** @param {{line: number | null, outcome: string, words: string}} moment Of a run. */
+  follow({ line }) {
     if (line === this.#marked.current) return;
     this.#mark("current", line);
     if (this.#isOpen) this.#revealLine(line);

@@ -2,9 +2,27 @@
 
 import { byId, counted, make, prose, smallButton } from "./dom.js";
 
-/** @import { Problem } from "./api.js" */
+/** @import { Problem } from "./types.js" */
 /** @import { Editor } from "./editor.js" */
 /** @import { Moment } from "./player.js" */
+
+const STATUS = {
+  idle: "",
+  running: "Running",
+  paused: "Paused",
+  stopped: "Stopped",
+  ended: "Ended",
+};
+
+/** The second click of a double click would land on the next problem's Fix. */
+const DOUBLE_CLICK_MILLISECONDS = 500;
+let fixedAt = -Infinity;
+
+/** @param {string} reason */
+export function showUnchecked(reason) {
+  byId("problem-count").textContent = "Not checked";
+  byId("problems").replaceChildren(make("li", "unchecked quiet", make("p", "", ...prose(reason))));
+}
 
 /**
  * @param {Problem[]} problems
@@ -24,11 +42,13 @@ export function showProblems(problems, editor, isCurrent) {
     for (const detail of details) if (detail) words.append(make("p", "quiet", ...prose(detail)));
     const place = smallButton(`Line ${line}`, () => editor.select(range));
     const row = make("li", severity, place, words);
-    if (fix) {
-      row.append(
-        smallButton("Fix", () => isCurrent() && editor.replace(fix.range, fix.replacement)),
-      );
-    }
+    if (!fix) return row;
+    const apply = (/** @type {MouseEvent} */ { detail: clicks, timeStamp }) => {
+      if (clicks > 1 || timeStamp - fixedAt < DOUBLE_CLICK_MILLISECONDS || !isCurrent()) return;
+      fixedAt = timeStamp;
+      editor.replace(fix.range, fix.replacement);
+    };
+    row.append(smallButton("Fix", apply));
     return row;
   });
   byId("problems").replaceChildren(...rows);
@@ -36,7 +56,7 @@ export function showProblems(problems, editor, isCurrent) {
 
 /**
  * @param {Moment | null} moment
- * @param {string} status
+ * @param {keyof STATUS} status
  */
 export function showStack(moment, status) {
   byId("problems-pane").hidden = moment !== null;
@@ -57,5 +77,5 @@ export function showStack(moment, status) {
   }
   byId("stack").replaceChildren(...rows);
   const counts = [counted(moment.index, "statement"), counted(actions, "action")];
-  byId("progress").textContent = [status, ...counts].join(" · ");
+  byId("progress").textContent = [STATUS[status], ...counts].join(" · ");
 }

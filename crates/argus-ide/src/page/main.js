@@ -1,30 +1,42 @@
-// Joins the parts of the page: which control does what, and what is shown when something changes.
+// Joins the parts of the page: which desk is open, and what is shown when something changes.
 
-import { Refusal, ask } from "./api.js";
+import { Refusal, ask, connection, oneAtATime } from "./api.js";
 import { enableArranging } from "./arrange.js";
+import { watch } from "./backend.js";
 import { Board } from "./board.js";
-import { byId, counted, make, notify, onClick, prose } from "./dom.js";
+import { ending, showCaption, showStartNote } from "./caption.js";
+import {
+  enableKeys,
+  enableRunning,
+  enableWorld,
+  replaceWorld,
+  showControls,
+  showSize,
+} from "./controls.js";
+import { Course } from "./course.js";
+import { choiceKey, deskId, deskTitle, launchOf, linkDesk, ownDesk } from "./desks.js";
+import { byId, closeNotice, notify, onClick, prose } from "./dom.js";
 import { Editor } from "./editor.js";
-import { Exercises } from "./exercises.js";
-import { Memory, download, pickFile } from "./files.js";
+import { baseName } from "./files.js";
+import { inheritFormat1 } from "./format1.js";
+import { History } from "./history.js";
 import { Hood } from "./hood.js";
 import { showStack } from "./inspector.js";
+import { markLayout, showLesson } from "./lesson.js";
+import { DAMAGED, readLink, writeLink } from "./link.js";
 import { Player } from "./player.js";
-import { Program } from "./program.js";
-import { World } from "./world.js";
+import { prefer, preference } from "./preferences.js";
+import { Program, writingOf } from "./program.js";
+import { Proof } from "./proof.js";
+import { Unreachable } from "./refusal.js";
+import { Store } from "./store.js";
+import { View } from "./view.js";
+import { World, planOf } from "./world.js";
 
-/** @import { Change, Scene, Subject } from "./api.js" */
+/** @import { Scene } from "./types.js" */
+/** @import { Link } from "./link.js" */
 
-/** Statements a second, for each notch of the speed bar. */
-const RATES = [1, 2, 3, 5, 8, 15, 30, 60, 200, 1000, Infinity];
 const SECONDS_A_MOVE = 0.18;
-const STATUS = {
-  idle: "",
-  running: "Running",
-  paused: "Paused",
-  stopped: "Stopped",
-  ended: "Ended",
-};
 
 window.addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
@@ -32,237 +44,266 @@ window.addEventListener("unhandledrejection", (event) => {
   notify(event.reason.message);
 });
 
-const setup = await ask("setup", null);
-// Work is remembered apart for each way of starting the server.
-const memory = new Memory(JSON.stringify([setup.file?.name, setup.exercise]));
-/** @type {() => Promise<Subject>} */
-const subject = async () => ({ program: program.draft, world: await world.file() });
+let setup = await ask("setup", null).catch((error) => {
+  byId("status").replaceChildren(...prose(`Argus cannot start: ${error.message}`));
+  document.body.classList.add("failed");
+  throw error;
+});
+/** Why `setup` could not be brought up to date, if it could not. */
+let setupFault = "";
+/** @type {Link | null} */
+let link = null;
+let desk = ownDesk(setup, null);
 
+const store = new Store();
+await store.open(inheritFormat1(setup));
 const editor = new Editor();
-const program = new Program(editor, memory, setup);
-const exercises = new Exercises(setup.exercises, memory.get("exercise") ?? setup.exercise, subject);
-const world = new World(await firstScene());
-const board = new Board(world.here);
-const player = new Player(subject);
-const hood = new Hood(editor, () => program.draft, setup);
-const sizeInputs = ["width", "height"].map((id) => byId(id, HTMLInputElement));
-
-/** The world of the last visit, unless the exercise's own has changed since. */
-async function firstScene() {
-  const [usual, kept] = [exercises.chosen?.world ?? setup.world, memory.get("world")];
-  if (kept === null || memory.get("usual world") !== usual.file) return usual;
-  return (await ask("world", { world: kept }).catch(() => null))?.world ?? usual;
-}
+const program = new Program(editor, store, desk, setup.limits.program);
+const world = new World(store, desk, setup.world);
+const board = new Board(world.start);
+const player = new Player(async () => ({ program: program.draft, world: await world.file() }));
+const course = new Course(store);
+const proof = new Proof(
+  () => ({ desk: desk.id, program: program.draft, exercise: desk.exercise, scene: world.start }),
+  () => world.file(),
+);
+const versions = new History(store);
+const hood = new Hood(editor, () => program.draft);
+const view = new View(hood);
+const parts = { board, player, program, proof, world };
 
 // Showing
 
 function show() {
   const { status, moment } = player;
-  const pose = moment?.frame.pose ?? world.here.pose;
-  const isRunning = status === "running";
-  board.show(world.here, pose, Math.min(SECONDS_A_MOVE, isRunning ? 1 / player.rate : 1));
-  byId("description").textContent = pose.description;
-  const tests = pose.holds.filter((test) => test !== "true");
-  byId("senses").replaceChildren(...tests.map((test) => make("li", "", test)));
-
-  const [outcome, words] = ending();
-  if (outcome) byId("caption").dataset.outcome = outcome;
-  else delete byId("caption").dataset.outcome;
-  byId("ending").replaceChildren(...prose(words));
-  const hasCrashed = outcome === "crashed" || outcome === "assertion_failed";
-  byId("cross", SVGElement).classList.toggle("shown", hasCrashed);
+  const pose = moment?.frame.pose ?? world.driven ?? world.start.pose;
+  const hasGoal = desk.exercise !== undefined;
+  const end = ending(player, world, hasGoal);
+  board.show(
+    world.start,
+    pose,
+    Math.min(SECONDS_A_MOVE, status === "running" ? 1 / player.rate : 1),
+  );
+  showCaption(end, pose);
+  showStartNote(world, !moment && pose.description !== world.start.pose.description, hasGoal);
 
   const line = moment?.frame.stack[0]?.[1] ?? null;
   editor.mark("current", line, status === "ended");
   if (line !== null) editor.reveal(line);
-  hood.follow(line);
-  showStack(moment, STATUS[status]);
-
-  byId("run").textContent = isRunning ? "Pause" : "Run";
-  byId("run").classList.toggle("playing", isRunning);
-  // A button that is really disabled would lose the keyboard's focus.
-  byId("stop").ariaDisabled = String(!player.isLive);
-  byId("step").ariaDisabled = String(status === "ended");
-  byId("back").ariaDisabled = String(!moment?.index);
+  hood.follow({ line, ...end });
+  showStack(moment, status);
+  showControls(parts);
 }
 
-/** @returns {[outcome: string, words: string]} */
-function ending() {
-  if (!player.moment) return world.crash ? ["crashed", `crashed: ${world.crash}.`] : ["", ""];
-  const { ending, stack, statement, actions } = player.moment.frame;
-  if (ending?.outcome === "finished") {
-    return ["finished", `finished after ${counted(actions, "action")}.`];
-  }
-  const place = `line ${stack[0][1]}, \`${statement}\``;
-  if (ending) return [ending.outcome, `${ending.headline} at ${place}: ${ending.reason}.`];
-  return player.status === "stopped" ? ["stopped", `stopped before ${place}.`] : ["", ""];
-}
-
-function showSize() {
-  sizeInputs.forEach((input, axis) => (input.valueAsNumber = world.here.size[axis]));
-}
-
-player.onChange = () => {
-  world.crash = null;
-  show();
-};
-world.onChange = () => {
-  memory.set("world", world.start.file);
-  memory.set("usual world", (exercises.chosen?.world ?? setup.world).file);
-  if (!sizeInputs.some((input) => input === document.activeElement)) showSize();
-  show();
-};
-program.onChange = () => {
-  player.clear();
-  exercises.outdate();
-  hood.refresh();
-};
-
-// Running
-
-const speed = byId("speed", HTMLInputElement);
-function setSpeed() {
-  player.rate = RATES[speed.valueAsNumber];
-  const isTop = player.rate === Infinity;
-  byId("pace").textContent = isTop ? "instant" : `${player.rate}/s`;
-  speed.ariaValueText = isTop ? "instant" : `${counted(player.rate, "statement")} a second`;
-  memory.set("speed", speed.value);
-}
-
-function runOrPause() {
-  if (player.status === "running") player.pause();
-  else player.play();
-}
-
-function reset() {
-  player.clear();
-  world.reset();
-}
-
-speed.addEventListener("input", setSpeed);
-onClick("run", runOrPause);
-onClick("stop", () => player.stop());
-onClick("step", () => player.step());
-onClick("back", () => player.back());
-onClick("reset", reset);
-
-// The world
-
-/** Ends a run, if there is one, for the user to carry on from what is on the board. */
-function takeOver() {
-  if (player.moment) world.adopt(player.moment.frame.pose);
-  player.clear();
-}
-
-/** @param {Change} change */
-function build(change) {
-  player.clear();
-  if (!exercises.chosen) exercises.outdate();
-  return world.build(change);
+/** What is wrong for as long as it lasts, as a notice is for what has just happened. */
+function showStatus() {
+  const unkept = "this browser is not keeping your work; save it before you leave";
+  const faults = [store.isFailing && unkept, connection.fault || setupFault].filter(Boolean);
+  const words = faults.length ? faults : ["your work is kept in this browser as you type"];
+  byId("status").replaceChildren(...words.flatMap((each) => prose(`${each}. `)));
+  byId("status").classList.toggle("fault", faults.length > 0);
 }
 
 /** @param {Scene} scene */
-function load(scene) {
-  const before = world.start;
+async function loadScene(scene) {
+  await replaceWorld(world, { text: scene.file, beyond: [] });
+  board.findArgus();
+}
+
+function showDesk() {
+  const startOver = () => {
+    const { program: starter } = ownDesk(setup, desk.exercise?.id ?? null);
+    program.replace(starter, "this is the starter code");
+  };
+  course.open(setup, desk);
+  showLesson(desk.exercise, { load: loadScene, startOver });
+  byId("new-world").hidden = desk.exercise !== undefined;
+  byId("restore-world").hidden = desk.exercise === undefined;
+  byId("shared").hidden = link === null;
+}
+
+player.onChange = () => {
+  if (player.status !== "idle") world.driven = world.crash = null;
+  show();
+};
+world.onStart = () => {
   player.clear();
-  world.load(scene);
-  if (before.walls.length && String(before.walls) !== String(scene.walls)) {
-    notify("this world replaces one that had other walls", () => load(before));
+  showSize(world.start.size);
+  markLayout(world.layout);
+  proof.show();
+};
+world.onChange = show;
+program.onChange = () => {
+  player.clear();
+  proof.show();
+  course.show();
+  hood.refresh();
+};
+proof.onBusy = () => showControls(parts);
+proof.onStart = loadScene;
+/** @type {Proof["onResult"]} */
+proof.onResult = ({ desk: provedOn, exercise, program: { text } }, { verdict, version }) => {
+  if (!exercise || !version) return;
+  const isOwn = provedOn === deskId(exercise.id);
+  if (verdict === "verified" && isOwn) course.record(exercise.id, version, text);
+  if (version !== exercise.version) refresh();
+};
+
+// Desks
+
+const choice = () => preference(choiceKey(setup.file, setup.chosen)) ?? setup.chosen;
+
+/** Opens the shared link's desk if there is one, or else that of the chosen exercise. */
+async function openDesk() {
+  desk = link ? linkDesk(setup, link) : ownDesk(setup, choice());
+  showDesk();
+  byId("lesson").scrollTo(0, 0);
+  await Promise.all([world.open(desk), program.open(desk)]);
+  showSize(world.start.size, true);
+  board.findArgus();
+}
+
+/** @param {string} id Of an exercise, or "" for free play. */
+function choose(id) {
+  prefer(choiceKey(setup.file, setup.chosen), id);
+  if (location.hash) history.pushState(null, "", location.pathname + location.search);
+  link = null;
+  closeNotice();
+  return openDesk();
+}
+
+/** Opens what the address names. */
+async function followAddress() {
+  try {
+    link = await readLink(location.hash);
+    if (link) {
+      await ask("world", { world: link.world }).catch((error) => {
+        throw error instanceof Unreachable ? error : new Refusal(DAMAGED);
+      });
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    link = null;
+    notify(error.message, { stays: true });
+  }
+  await openDesk();
+  view.open(link?.view);
+  if (link?.exercise && !desk.exercise) {
+    const words = `this link is for the exercise \`${link.exercise}\`, which is not on offer here`;
+    notify(words, { stays: true });
   }
 }
 
-enableArranging(board, {
-  scene: () => world.here,
-  arrange(change) {
-    takeOver();
-    world.arrange(change);
-  },
-  build,
-  redraw: show,
+/**
+ * Makes the server's `FILE` the newest program of its desk. If it has been seen before, just as it is
+ * now, then the latest edit of it is taken.
+ */
+async function takeFile() {
+  const [{ file, chosen }, launch] = [setup, launchOf(setup.file)];
+  program.launch = launch;
+  if (!file || (choice() || null) !== chosen) return;
+  const home = ownDesk(setup, chosen);
+  const [edited] = await store.versions(home.id, "program", 1, (each) => each.launch === launch);
+  const newest = store.newest(home.id, "program");
+  if (newest?.launch === launch) return;
+  const name = baseName(file.name);
+  const writing = edited
+    ? writingOf(home, edited)
+    : { ...writingOf(home, newest), name, text: file.text };
+  store.add({ ...writing, desk: home.id, kind: "program", launch });
+  if (newest && newest.text !== writing.text)
+    notify(`opened \`${name}\`; History has what was here`);
+}
+
+/** Catches up with the exercises, and with a server that has been started again. */
+const refresh = oneAtATime(async () => {
+  const before = setup;
+  try {
+    const now = await ask("setup", null);
+    if (JSON.stringify(now) !== JSON.stringify(setup)) setup = now;
+    setupFault = "";
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof Unreachable)) setupFault = error.message;
+  }
+  showStatus();
+  if (setup === before) return;
+  if (choiceKey(setup.file, setup.chosen) !== choiceKey(before.file, before.chosen))
+    await takeFile();
+  await openDesk();
 });
 
-const commands = [...byId("commands").querySelectorAll("button")];
-for (const button of commands) {
-  button.addEventListener("click", () => {
-    takeOver();
-    world.drive(button.value);
-  });
-}
-for (const input of sizeInputs) {
-  input.addEventListener("change", () => {
-    const size = sizeInputs.map((each) => Math.min(Math.max(Math.trunc(+each.value), 0), 1e9));
-    build({ size }).catch((error) => {
-      showSize();
-      throw error;
-    });
-  });
-}
-onClick("new-world", () => load(setup.world));
-onClick("save-world", async () => {
-  download("world.toml", await world.file(player.moment?.frame.pose));
-});
-onClick("load-world", async () => {
-  const { name, text } = await pickFile(".toml,.txt", setup.limits.world);
-  const answer = await ask("world", { world: text }).catch((error) => {
-    throw new Refusal(`cannot load \`${name}\`: ${error.message}`);
-  });
-  load(answer.world);
-  if (!exercises.chosen) exercises.outdate();
-});
-
-exercises.onStart = load;
-exercises.onChoose = () => {
-  memory.set("exercise", exercises.chosen?.name ?? "");
-  program.holdTo(exercises.chosen);
-  if (exercises.chosen) load(exercises.chosen.world);
-  else world.onChange();
+course.onChoose = choose;
+addEventListener("hashchange", followAddress);
+store.onHealth = showStatus;
+/** @type {Store["onNews"]} */
+store.onNews = ({ desk: id, kind }) => {
+  if (id === desk.id && kind === "program") program.follow();
+  if (id === desk.id && kind === "world") world.open(desk);
+  course.show();
+};
+connection.onChange = () => {
+  showStatus();
+  if (connection.fault) return;
+  program.check();
+  hood.refresh();
+  if (world.fault) world.open(desk);
 };
 
-// The page
+// History and sharing
 
-/** @param {boolean} isOpen */
-function openHood(isOpen) {
-  byId("hood-panel").hidden = !isOpen;
-  byId("world-panel").hidden = byId("exercise-panel").hidden = isOpen;
-  byId("show-hood").ariaPressed = String(isOpen);
-  byId("show-world").ariaPressed = String(!isOpen);
-  hood.refresh();
-}
+onClick("show-history", () => versions.open(desk, (id) => deskTitle(setup, id)));
+/** @type {History["onRestore"]} */
+versions.onRestore = (version) => {
+  if (version.kind === "world") replaceWorld(world, planOf(version));
+  else program.replace(writingOf(desk, version), "restored");
+};
 
-const preferences = new Memory("");
-const { style } = document.documentElement;
-onClick("theme", () => {
-  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const other = system === "dark" ? "light" : "dark";
-  style.colorScheme = style.colorScheme === other ? "" : other;
-  preferences.set("theme", style.colorScheme);
+const address = byId("link", HTMLInputElement);
+onClick("share", async () => {
+  const exercise = desk.exercise?.id ?? null;
+  const shared = {
+    program: program.writing,
+    world: await world.file(),
+    exercise,
+    view: view.shared,
+  };
+  address.value = await writeLink(shared);
+  byId("copy").textContent = "Copy";
+  // Browsers keep the clipboard from pages that come over plain HTTP.
+  byId("copy").hidden = !navigator.clipboard;
+  byId("sharing", HTMLDialogElement).showModal();
+  address.select();
 });
-onClick("show-world", () => openHood(false));
-onClick("show-hood", () => openHood(true));
-onClick("show-help", () => byId("help", HTMLDialogElement).showModal());
-
-/** @param {KeyboardEvent} event */
-function shortcut({ key, ctrlKey, metaKey, shiftKey, altKey, target }) {
-  const letter = key.toLowerCase();
-  if (altKey || byId("help", HTMLDialogElement).open) return undefined;
-  if (ctrlKey || metaKey) return { enter: runOrPause, s: () => program.save() }[letter];
-  if (key === "F8") return () => (shiftKey ? player.back() : player.step());
-  if (key === "Escape") return () => player.stop();
-  const isTyping = target instanceof Element && target.matches("textarea, select, [type=number]");
-  if (isTyping || byId("world-panel").hidden) return undefined;
-  const command = commands.find((button) => button.ariaKeyShortcuts === letter);
-  return letter === "r" ? reset : command && (() => command.click());
-}
-
-document.addEventListener("keydown", (event) => {
-  const action = shortcut(event);
-  if (action) event.preventDefault();
-  action?.();
+onClick("copy", async () => {
+  await navigator.clipboard.writeText(address.value);
+  byId("copy").textContent = "Copied";
+});
+onClick("leave-link", () => choose(desk.exercise?.id ?? ""));
+onClick("adopt-link", async () => {
+  const [writing, plan] = [program.writing, world.plan];
+  await choose(desk.exercise?.id ?? "");
+  await world.load(plan);
+  program.replace(writing, "this is now your own program");
 });
 
-style.colorScheme = preferences.get("theme") ?? "";
-speed.value = memory.get("speed") ?? speed.value;
-setSpeed();
-program.holdTo(exercises.chosen);
-world.onChange();
+// Starting
+
+enableRunning(parts);
+enableWorld(parts, setup.limits.world);
+enableKeys(parts);
+enableArranging(board, {
+  scene: () => world.start,
+  // If the change is refused, a piece that was dragged goes back.
+  edit: (change) => world.edit(change).finally(show),
+  redraw: show,
+});
+onClick("new-world", () => loadScene(setup.world));
+onClick("restore-world", () => desk.exercise && loadScene(desk.exercise.layouts[0].scene));
+
+showStatus();
+await takeFile();
+await followAddress();
+if (link || !desk.exercise) view.turnTo("program");
+watch(refresh);
 document.body.inert = false;

@@ -2,7 +2,8 @@
 
 import { ask } from "./api.js";
 
-/** @import { Frame, Subject, Trace } from "./api.js" */
+/** @import { Draft, Frame, Trace } from "./types.js" */
+/** @typedef {{program: Draft, world: string}} Subject What is run or verified. */
 /** @typedef {{index: number, frame: Frame, names: string[]}} Moment */
 
 const FRAMES_FETCHED = 400;
@@ -24,15 +25,17 @@ class Run {
   /**
    * The frame with this index, or the last if the run is shorter.
    * @param {number} wanted
+   * @param {AbortSignal} signal
    * @returns {Promise<Moment>}
    */
-  async moment(wanted) {
+  async moment(wanted, signal) {
     const known = this.#find(wanted);
     if (known) return known;
     const isBack = wanted < this.#trace.from;
     const from = isBack ? Math.max(wanted - FRAMES_FETCHED + 1, 0) : wanted;
-    this.#trace = await ask("trace", { ...(await this.#subject), from, count: FRAMES_FETCHED });
-    return this.moment(wanted);
+    const request = { ...(await this.#subject), from, count: FRAMES_FETCHED };
+    this.#trace = await ask("trace", request, signal);
+    return this.moment(wanted, signal);
   }
 
   /** @param {number} wanted */
@@ -61,6 +64,8 @@ export class Player {
   #wanted = 0;
   /** @type {Run | null} */
   #fetching = null;
+  /** Calls off the request for frames, which near the end of a long run can take seconds. */
+  #request = new AbortController();
   /** Counts the user's orders, so that a playing loop can tell that it has been overruled. */
   #order = 0;
 
@@ -123,6 +128,7 @@ export class Player {
   clear() {
     if (this.status === "idle") return;
     this.#run = this.moment = null;
+    this.#request.abort();
     this.#become("idle");
   }
 
@@ -135,6 +141,7 @@ export class Player {
   /** @param {Player["status"]} status */
   #halt(status) {
     this.#wanted = this.moment?.index ?? 0;
+    this.#request.abort();
     this.#become(status);
   }
 
@@ -145,7 +152,7 @@ export class Player {
     return ++this.#order;
   }
 
-  /** Shows the wanted frame, which may change while the server is being asked. */
+  /** Shows the wanted frame, which may change while it is being fetched. */
   async #catchUp() {
     const run = this.#run;
     if (!run || this.#fetching === run) return;
@@ -153,8 +160,11 @@ export class Player {
     try {
       while (run === this.#run && this.isLive && this.moment?.index !== this.#wanted) {
         const wanted = this.#wanted;
-        const moment = await run.moment(wanted);
-        if (run !== this.#run || !this.isLive || wanted !== this.#wanted) continue;
+        const { signal } = (this.#request = new AbortController());
+        const moment = await run.moment(wanted, signal).catch((error) => {
+          if (!signal.aborted) throw error;
+        });
+        if (!moment || signal.aborted || wanted !== this.#wanted) continue;
         this.moment = moment;
         if (moment.frame.ending) this.#halt("ended");
         else this.onChange();

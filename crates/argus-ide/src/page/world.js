@@ -1,86 +1,130 @@
-// The world outside a run. Only arranging and loading change its start, so Reset always has it to go back to.
+// The world on the desk. Its start changes only when the user arranges, builds or loads something.
+// Every run begins there, Reset goes back there, and Save writes it.
 
-import { ask } from "./api.js";
+import { Refusal, ask } from "./api.js";
 
-/** @import { Change, Pose, Scene } from "./api.js" */
+/** @import { Change, Pose, Scene, WorldReply } from "./types.js" */
+/** @import { Desk, Plan } from "./desks.js" */
+/** @import { Store, Version } from "./store.js" */
+
+/**
+ * @param {Pick<Version, "text" | "beyond">} version
+ * @returns {Plan}
+ */
+export function planOf({ text, beyond = [] }) {
+  return { text, beyond };
+}
 
 export class World {
   /** Called after every change. */
   onChange = () => {};
+  /** Called before that when the start has been set. */
+  onStart = () => {};
+  /** @type {Pose | null} Where driving by hand has left things. It is never kept. */
+  driven = null;
   /** @type {string | null} Why the last command by hand was illegal. */
   crash = null;
+  /** @type {number | null} The layout of the exercise in which the start is one of the starts. */
+  layout = null;
+  /** Why `start` is not the desk's world, or "" if it is. */
+  fault = "";
 
+  #store;
+  #desk;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
 
-  /** @param {Scene} scene */
-  constructor(scene) {
-    /** What Reset puts back. */
+  /**
+   * @param {Store} store
+   * @param {Desk} desk
+   * @param {Scene} scene To show until the desk has been opened.
+   */
+  constructor(store, desk, scene) {
+    this.#store = store;
+    this.#desk = desk;
     this.start = scene;
-    /** The start after the commands given by hand. A run begins here. */
-    this.here = scene;
   }
 
-  /** @param {Scene} scene */
-  load(scene) {
-    return this.#inTurn(async () => this.#set(scene, scene));
+  /** The desk's world, which `start` is drawn from. */
+  get plan() {
+    return planOf(this.#store.newest(this.#desk.id, "world") ?? this.#desk.world);
+  }
+
+  /** @param {Desk} desk Its world is shown afresh. */
+  open(desk) {
+    return this.#inTurn(async () => {
+      this.#desk = desk;
+      try {
+        this.#show(await this.#ask(this.plan));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.fault = error.message;
+        this.onStart();
+        this.onChange();
+      }
+    });
+  }
+
+  /** @param {Plan} plan */
+  load(plan) {
+    return this.#inTurn(async () => this.#keep(await this.#ask(plan)));
+  }
+
+  /** @param {(start: Pose) => Change | null} change To the start, the walls or the size. */
+  edit(change) {
+    return this.#inTurn(async () => {
+      this.#keep(await this.#ask(this.plan, { change: change(this.start.pose) ?? undefined }));
+    });
+  }
+
+  /** @param {Pose} pose */
+  startFrom(pose) {
+    return this.#inTurn(async () => this.#keep(await this.#ask(this.plan, { pose })));
   }
 
   reset() {
-    return this.#inTurn(async () => this.#set(this.start, this.start));
-  }
-
-  /** @param {Pose} pose Where a run has left things, to carry on from by hand. */
-  adopt(pose) {
-    this.here = { ...this.here, pose };
+    return this.#inTurn(async () => {
+      this.driven = this.crash = null;
+      this.onChange();
+    });
   }
 
   /** @param {string} command */
   drive(command) {
     return this.#inTurn(async () => {
-      const { world, crash } = await changed(this.here, { command });
-      this.#set(this.start, world, crash);
+      const pose = this.driven ?? undefined;
+      const { scene, crash } = await this.#ask(this.plan, { pose, change: { command } });
+      [this.driven, this.crash] = [scene.pose, crash];
+      this.onChange();
     });
+  }
+
+  /** The world file of the start, once the changes under way are in it. */
+  file() {
+    return this.#inTurn(async () => this.plan.text);
   }
 
   /**
-   * Moves Argus, the bone or the door, and makes the result the start.
-   * @param {(pose: Pose) => Change} change
+   * @param {Plan} plan
+   * @param {{pose?: Pose, change?: Change}} more
    */
-  arrange(change) {
-    return this.#inTurn(async () => {
-      const { world } = await changed(this.here, change(this.here.pose));
-      this.#set(world, world);
-    });
+  #ask({ text, beyond }, more = {}) {
+    return ask("world", { world: text, beyond, exercise: this.#desk.exercise?.id, ...more });
   }
 
-  /** @param {Change} change To the walls or the size, which the start shares. */
-  build(change) {
-    return this.#inTurn(async () => {
-      const start = (await changed(this.start, change)).world;
-      const here = this.here === this.start ? start : (await changed(this.here, change)).world;
-      this.#set(start, here);
-    });
+  /** @param {WorldReply} reply */
+  #keep(reply) {
+    const plan = { text: reply.scene.file, beyond: reply.beyond };
+    if (JSON.stringify(plan) !== JSON.stringify(this.plan)) {
+      this.#store.add({ ...plan, desk: this.#desk.id, kind: "world" });
+    }
+    this.#show(reply);
   }
 
-  /**
-   * The world file, once the changes under way are in it.
-   * @param {Pose} [pose] In place of the present one.
-   */
-  file(pose) {
-    return this.#inTurn(async () => {
-      const question = { world: this.here.file, pose: pose ?? this.here.pose };
-      return (await ask("world", question)).world.file;
-    });
-  }
-
-  /**
-   * @param {Scene} start
-   * @param {Scene} here
-   * @param {string | null} crash
-   */
-  #set(start, here, crash = null) {
-    Object.assign(this, { start, here, crash });
+  /** @param {WorldReply} reply */
+  #show({ scene, layout }) {
+    Object.assign(this, { start: scene, layout, driven: null, crash: null, fault: "" });
+    this.onStart();
     this.onChange();
   }
 
@@ -96,12 +140,4 @@ export class World {
     this.#queue = done.catch(() => {});
     return done;
   }
-}
-
-/**
- * @param {Scene} scene
- * @param {Change} change
- */
-function changed({ file, pose }, change) {
-  return ask("world", { world: file, pose, change });
 }
