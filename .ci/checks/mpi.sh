@@ -39,6 +39,11 @@ ranks 3 --dir timed --seed 2 2>/dev/null || status=$?
 [ $status = 2 ]
 echo "many seeds, a time limit and a refusal all end in good order"
 
+"${mpirun[@]}" -n 2 sh -c 'exec ./lithos evolve --quiet --dir own-$OMPI_COMM_WORLD_RANK --seed $OMPI_COMM_WORLD_RANK "$@"' \
+    sh --generations 20 "${go[@]:2}" >/dev/null
+same round-robin-alone own-1
+echo "ranks with a seed and a folder each make separate runs"
+
 for rank in 0 2; do
     "${mpirun[@]}" -n 3 ./lithos evolve --quiet --dir "lost-$rank" "${go[@]}" >/dev/null 2>&1 &
     job=$!

@@ -21,6 +21,7 @@ for file in data log.tsv champions.jsonl; do cmp whole/$file parts/$file; done
 ./lithos run small.lithos --input=7 --json | grep '"top":3,' >/dev/null
 for program in nim lithos; do ./$program report whole -o - | grep takes >/dev/null; done
 
+echo "[Max Moves] 1000" >released/params
 ./nim --dir released --generations 9 --quiet >/dev/null
 (cat released/log.tsv && ./nim export --dir released | sed 's/ \[.*//') | cmp - nim.expected
 echo "Nim evolves, resumes, simplifies and reports"

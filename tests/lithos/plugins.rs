@@ -4,6 +4,7 @@ use std::fmt;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use argus_lithos::lithos::engine::Input;
 use argus_lithos::lithos::folder::{Opening, Run, RunFolder};
 use argus_lithos::lithos::params::{Params, TaskParameter};
 use argus_lithos::lithos::plugin::{Flag, Flags, Plugin, Registry, Setup};
@@ -91,7 +92,11 @@ impl Task for Add {
 
 /// Runs a command of a program that has only [`Add`]. `@` stands for the sandbox.
 fn outside(sandbox: &Sandbox, arguments: &str) -> ExitCode {
-    let registry = Registry::new(Plugin::of::<Add>());
+    command_of(Plugin::of::<Add>(), sandbox, arguments)
+}
+
+fn command_of(plugin: Plugin, sandbox: &Sandbox, arguments: &str) -> ExitCode {
+    let registry = Registry::new(plugin);
     let program = command::Command::augment_subcommands(clap::Command::new("add"));
     let root = sandbox.path("");
     let words = arguments.split(' ').map(|word| word.replace('@', root.to_str().unwrap()));
@@ -141,4 +146,42 @@ fn a_task_with_no_settings_is_noticed_when_its_code_changes() {
     assert!(open(1).is_ok());
     assert!(open(1).is_ok());
     assert!(open(2).err().unwrap().contains("scores genomes differently"));
+}
+
+/// Gives all its inputs one identity, so that the engine recalls the first one's result for the others.
+struct Misleading;
+
+impl Task for Misleading {
+    fn format(&self) -> Format {
+        Format::Cases(5)
+    }
+
+    fn input_words(&self) -> usize {
+        1
+    }
+
+    fn play(&self, trial: &mut Trial) -> [i64; 2] {
+        let words = [trial.case as i32];
+        [trial.run(0, Input::with_identity(&words, &[0]), 0).top.into(), 0]
+    }
+}
+
+#[test]
+fn checking_the_engine_catches_a_wrong_answer() {
+    let sandbox = Sandbox::new();
+    sandbox.write("counter.lithos", "LABEL0 INC JMP LABEL0");
+    let evolve = |flags: &str| {
+        let plugin = Plugin::fixed("misleading", Misleading, Params::default());
+        let run = format!("evolve --quiet --from @counter.lithos --generations 1 {flags}");
+        command_of(plugin, &sandbox, &run)
+    };
+    assert_eq!(evolve("--dir @unchecked"), ExitCode::SUCCESS);
+    assert_eq!(evolve("--dir @right --check-engine 1 --engine interp"), ExitCode::SUCCESS);
+    assert_ne!(sandbox.read("unchecked/log.tsv"), sandbox.read("right/log.tsv"));
+
+    sandbox.write("caught/disagreement.lithos", "an earlier one");
+    assert_eq!(evolve("--dir @caught --check-engine 1"), ExitCode::from(1));
+    assert_eq!(sandbox.rows("caught"), 0, "the wrong generation is not logged");
+    assert_eq!(sandbox.read("caught/disagreement.lithos"), "an earlier one");
+    assert!(sandbox.read("caught/disagreement.1.lithos").contains("LABEL0 INC JMP LABEL0"));
 }

@@ -53,7 +53,9 @@ pub fn main(args: Args, registry: &Registry) -> Result<(), Failure> {
             None => champion_within(&data.state, args.size)?,
         };
         if let Some(language) = args.language {
-            write!(out, "{}", source(&data, &outcome, &language, registry)?)?;
+            let champion = Champion::new(&outcome, &data.state, EngineKind::Interp);
+            let setup = registry.load(&data.settings.task)?;
+            write!(out, "{}", setup.source(&champion, data.settings.seed, Some(&language))?)?;
         } else {
             header(&data, &outcome.params, registry)
                 .iter()
@@ -97,24 +99,4 @@ fn logged(folder: &RunFolder, data: &Data, generation: u64) -> Result<Outcome, F
         }
     }
     Err(format!("generation {generation} is not in this run's log").into())
-}
-
-fn source(
-    data: &Data,
-    outcome: &Outcome,
-    language: &str,
-    registry: &Registry,
-) -> Result<String, Failure> {
-    let setup = registry.load(&data.settings.task)?;
-    let task = setup.build(&outcome.params, data.settings.seed)?;
-    let Some(language) = task.languages().iter().find(|it| it.eq_ignore_ascii_case(language))
-    else {
-        let choice = match task.languages() {
-            [] => "its champions have no source code".into(),
-            languages => format!("choose from {}", languages.join(", ")),
-        };
-        let language = text::excerpt(language);
-        return Err(format!("--as {language} does not apply to {setup}; {choice}").into());
-    };
-    Ok(task.source(&Champion::new(outcome, &data.state, EngineKind::Interp), language)?)
 }

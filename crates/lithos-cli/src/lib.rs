@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use lithos_evolve::Task;
-use lithos_evolve::params::Params;
+use lithos_evolve::params::{Params, TaskParameter};
 use lithos_evolve::plugin::{Plugin, Registry, Request};
 
 use failure::Failure;
@@ -26,7 +26,14 @@ pub use request::{add_task_flags, request};
 ///
 /// Its runs are stored under `name`, and it resumes no others. `defaults` are the parameters that suit it.
 pub fn main(name: &'static str, task: impl Task + 'static, defaults: Params) -> ExitCode {
-    main_with(name, &Registry::new(Plugin::fixed(name, task, defaults)))
+    // Format 1 gave every task this parameter, so a run's `params` file may still set it.
+    const MAX_MOVES: TaskParameter = TaskParameter {
+        name: "Max Moves",
+        help: "Does nothing for this task",
+        default: 1000,
+        allowed: 1..=1_000_000,
+    };
+    main_with(name, &Registry::new(Plugin::fixed(name, task, defaults).tolerating(&[MAX_MOVES])))
 }
 
 /// As [`main`], for a program called `name` whose tasks have flags and settings of their own.

@@ -1,5 +1,7 @@
 //! Evolution in memory, a generation at a time.
 
+mod told;
+
 use lithos_machine::engine::{Engine, EngineKind, Runner};
 use lithos_machine::random::derive;
 use lithos_machine::{Genome, Opcode};

@@ -25,7 +25,7 @@ mod trial;
 pub use champion::{Assessment, Champion, Content, Figure};
 pub use control::Control;
 pub use evolution::{Evolution, Generation};
-pub use settings::{Settings, Start};
+pub use settings::{Settings, Start, fresh_seed};
 pub use state::{Outcome, Row, State};
 pub use stream::Stream;
 pub use task::{Format, Scorer, Task, TaskError};

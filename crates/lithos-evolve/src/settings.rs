@@ -19,6 +19,11 @@ pub struct Settings {
     pub params: CheckedParams,
 }
 
+/// A seed for a run that is given none. It is short enough to type.
+pub fn fresh_seed() -> u64 {
+    rand::random::<u32>().into()
+}
+
 /// The first generation of a run.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

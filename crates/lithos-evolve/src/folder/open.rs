@@ -6,7 +6,7 @@ use super::{Data, FolderError, Recorder, RunFolder};
 use crate::genome_file::FileError;
 use crate::params::{CheckedParams, Overrides, Params, ParamsError};
 use crate::plugin::{AnySetup, Registry, Request};
-use crate::{Settings, Start, Task, TaskError};
+use crate::{Settings, Start, Task, TaskError, fresh_seed};
 
 /// Why a run could not be started or resumed. Nothing was written, unless writing is what failed.
 #[derive(Debug, thiserror::Error)]
@@ -145,7 +145,7 @@ impl Run {
                 data
             }
             None => {
-                let seed = seed.unwrap_or_else(|| rand::random::<u32>().into());
+                let seed = seed.unwrap_or_else(fresh_seed);
                 let state = start.state(&setup, &params, seed)?;
                 Data::new(Settings { task: setup.stored(), seed, params }, params_file, state)
             }

@@ -13,9 +13,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use text::excerpt;
 
 use crate::params::{CheckedParams, Instructions, Overrides, Params, ParamsError, TaskParameter};
-use crate::{Task, TaskError};
+use crate::{Champion, Task, TaskError};
 pub use flags::{Flag, Flags};
 pub use registry::{Plugin, Registry, Request};
 pub use stored::StoredTask;
@@ -141,6 +142,25 @@ impl AnySetup {
         let task = self.0.build(params, seed)?;
         crate::evaluate::Round::check(&*task, params).map_err(TaskError::new)?;
         Ok(task)
+    }
+
+    /// The champion of the run with this seed as source code, by default in the task's first language.
+    pub fn source(
+        &self,
+        champion: &Champion,
+        seed: u64,
+        language: Option<&str>,
+    ) -> Result<String, TaskError> {
+        let task = self.build(&champion.outcome.params, seed)?;
+        let is_asked = |known: &&&str| language.is_none_or(|it| it.eq_ignore_ascii_case(known));
+        match (task.languages().iter().find(is_asked), task.languages()) {
+            (Some(language), _) => task.source(champion, language),
+            (None, []) => Err(TaskError(format!("the champions of {self} have no source code"))),
+            (None, known) => {
+                let (asked, known) = (excerpt(language.unwrap_or_default()), known.join(", "));
+                Err(TaskError(format!("{self} cannot write `{asked}`; choose from {known}")))
+            }
+        }
     }
 
     /// These settings as a run stores them.

@@ -47,6 +47,11 @@ impl Plugin {
         Self { name, about: "", flags: &[], parameters: &[], maker }
     }
 
+    /// A [fixed](Plugin::fixed) task whose users may also set these parameters, to no effect.
+    pub fn tolerating(self, parameters: &'static [TaskParameter]) -> Self {
+        Self { parameters, ..self }
+    }
+
     fn choose(&self, flags: &Flags, stored: Option<&AnySetup>) -> Chosen {
         if let Some(flag) = flags.stray(self.flags) {
             let name = self.name;

@@ -9,7 +9,7 @@ use text::excerpt;
 use super::describe::quoted;
 use super::input::{Input, InputKind, Omission};
 use super::sheet::Sheet;
-use super::target::{Range, Target, TargetKind};
+use super::target::{Answer, Range, Target, TargetKind};
 use super::values::Values;
 use lithos_evolve::TaskError;
 
@@ -171,6 +171,12 @@ impl Cases {
 
     pub(super) fn read(file: &Path, reading: &Reading) -> Result<Self, TaskError> {
         Ok(Self { file: full_name(file), ..Self::new(&Sheet::read(file)?, reading)? })
+    }
+
+    /// What a classifier can answer for the first target.
+    pub fn classes(&self) -> Vec<Answer> {
+        let target = &self.targets[0];
+        target.classes().into_iter().map(|class| target.answer(class.into())).collect()
     }
 
     /// Takes the rows of `sheet` as unseen cases.
