@@ -270,6 +270,9 @@ fn usual_selector<'a>(params: &Params, results: &Results<'a>) -> Box<dyn Selecto
         Selection::Tournament => {
             Box::new(Tournament { ranking: results.ranking, size: params.tournament_size })
         }
+        Selection::Lexicase if params.is_structured() => {
+            Box::new(Lexicase::new(results.cases).favouring_short(results.genomes))
+        }
         Selection::Lexicase => Box::new(Lexicase::new(results.cases)),
     }
 }

@@ -70,6 +70,8 @@ pub struct Lexicase {
     starts: Vec<u32>,
     /// The cases on which the groups differ.
     cases: Vec<Case>,
+    /// Each genome's length, if that is to break ties.
+    lengths: Option<Vec<usize>>,
 }
 
 struct Case {
@@ -125,7 +127,13 @@ impl Lexicase {
             })
         };
         let cases = (0..rows[0].len()).into_par_iter().with_min_len(128).filter_map(case).collect();
-        Self { members, starts, cases }
+        Self { members, starts, cases, lengths: None }
+    }
+
+    /// Of genomes with equal results, takes the shorter of two picks. That holds back bloat, and
+    /// still lets a group drift.
+    pub fn favouring_short(self, genomes: &[Genome]) -> Self {
+        Self { lengths: Some(genomes.iter().map(|genome| genome.len()).collect()), ..self }
     }
 
     fn last_group_standing(&self, alive: &mut Vec<GroupWord>, random: &mut Random) -> usize {
@@ -159,7 +167,11 @@ impl Selector for Lexicase {
             false => SURVIVORS.with_borrow_mut(|alive| self.last_group_standing(alive, random)),
         };
         let members = &self.members[self.starts[group] as usize..self.starts[group + 1] as usize];
-        *members.choose(random).expect("no group is empty") as usize
+        let mut any = || *members.choose(random).expect("no group is empty") as usize;
+        match &self.lengths {
+            Some(lengths) => std::cmp::min_by_key(any(), any(), |&genome| lengths[genome]),
+            None => any(),
+        }
     }
 }
 

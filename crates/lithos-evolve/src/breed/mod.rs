@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 pub use self::classic::Classic;
 pub use self::structured::Structured;
-pub(crate) use self::structured::tune;
+
 pub use self::vocabulary::Vocabulary;
 use crate::Stream;
 use crate::params::{Instructions, Params};

@@ -4,20 +4,19 @@ use lithos_machine::{Gene, Genome};
 use rand::{Rng, RngExt};
 
 use super::classic::Classic;
-use super::vocabulary::{Vocabulary, Writer};
+use super::vocabulary::{Vocabulary, Writer, pick};
 use super::{Parents, Random, Variation};
 use crate::params::Params;
 
-pub(crate) fn tune(name: &'static str, default: u32) -> u32 {
-    static ALL: std::sync::LazyLock<Vec<(String, u32)>> = std::sync::LazyLock::new(|| {
-        let text = std::env::var("TUNE").unwrap_or_default();
-        text.split_whitespace()
-            .filter_map(|it| it.split_once('='))
-            .map(|(a, b)| (a.into(), b.parse().unwrap()))
-            .collect()
-    });
-    ALL.iter().find(|it| it.0 == name).map_or(default, |it| it.1)
-}
+/// How many children in ten get one edit, in place of additions and deletions.
+const EDITS: u32 = 6;
+/// The longest genome of a first generation, but for the end of its last phrase.
+const LONGEST_RANDOM: usize = 20;
+/// How many additions a child gets, on average, in 65,536ths.
+const ADDITIONS: u32 = 3 << 14;
+/// The chance that an instruction is deleted, likewise. So a longer genome loses more than it gains,
+/// and lengths stay useful whatever Max Size allows.
+const DELETION: u32 = 1 << 11;
 
 /// Uniform mutation by addition and deletion (UMAD; Helmuth, McPhee and Spector, 2018), where an
 /// addition may be a whole phrase.
@@ -31,10 +30,10 @@ pub struct Structured {
 }
 
 impl Structured {
-    /// Phrases find most programs sooner, but crowd out those that juggle the stack, such as Euclid's.
-    /// So the attempts of a search take turns with and without them.
+    /// Phrases find most programs sooner, but crowd out those that no phrase leads to.
+    /// So the attempts of a search take turns with many and with few.
     pub fn new(vocabulary: Vocabulary, params: &Params, attempt: u32) -> Self {
-        let phrases = if attempt.is_multiple_of(2) { tune("P0", 50) } else { tune("P1", 0) };
+        let phrases = if attempt.is_multiple_of(2) { 60 } else { 20 };
         let (writer, max_size) = (Writer::new(vocabulary), params.max_size as usize);
         Self { writer, classic: Classic::new(params), max_size, phrases }
     }
@@ -57,49 +56,51 @@ impl Structured {
     }
 
     fn add_and_delete(&self, parent: &[Gene], random: &mut Random) -> Vec<Gene> {
-        // About this many places change, however long the genome is.
-        let places = (parent.len() as u32).max(tune("RATE", 11));
-        let addition = tune("ADD", 12) * 0x1000 / places;
-        // Deleting more from a longer genome keeps lengths useful, whatever Max Size allows.
-        let deletion = addition * parent.len() as u32 / tune("LEN", 16);
+        let addition = ADDITIONS / (parent.len() as u32).max(11);
         let mut code = Vec::with_capacity(parent.len() + 32);
         for place in 0..=parent.len() {
             let lots = random.next_u32();
             if lots & 0xffff < addition {
                 self.add(&mut code, random);
             }
-            code.extend(parent.get(place).filter(|_| lots >> 16 >= deletion.min(0x4000)));
+            code.extend(parent.get(place).filter(|_| lots >> 16 >= DELETION));
         }
         code
     }
 
-    fn edit(&self, parent: &[Gene], random: &mut Random) -> Vec<Gene> {
+    fn edit(&self, parent: &[Gene], others: &Parents, random: &mut Random) -> Vec<Gene> {
         let (mut code, place) = (parent.to_vec(), random.random_range(0..parent.len()));
-        match random.random_range(0..tune("ED", 6)) {
+        let (mut added, to) = (Vec::new(), pick(&[0, place, place, parent.len()], random));
+        match random.random_range(0..8) {
             0 => _ = code.drain(place..parent.len().min(place + random.random_range(1..=6))),
-            1 => {
-                // A copy of a stretch can be changed into the next rule of a list.
-                let stretch = &parent[place..parent.len().min(place + random.random_range(2..=8))];
-                let to = random.random_range(0..=parent.len());
-                let vary = |&gene| {
-                    if random.random_ratio(1, 4) { self.writer.variant(gene, random) } else { gene }
-                };
-                code.splice(to..to, stretch.iter().map(vary));
-            }
-            2 => {
-                let mut added = Vec::new();
+            // A changed copy of a stretch can become the next rule of a list.
+            1 => added.extend(stretch(parent, random).iter().map(|&gene| {
+                if random.random_ratio(1, 4) { self.variant(gene, random) } else { gene }
+            })),
+            // Another parent may have a part of the answer that this one lacks.
+            2 => added.extend(stretch(others.choose(random), random)),
+            3 => self.writer.phrase(&mut added, random),
+            4 => {
                 self.add(&mut added, random);
-                code.splice(place..=place, added);
+                code.splice(place..=place, added.drain(..));
             }
-            _ => code[place] = self.writer.variant(parent[place], random),
+            _ => code[place] = self.variant(parent[place], random),
+        }
+        if !added.is_empty() {
+            code.splice(to..to, added);
         }
         code
     }
 }
 
+fn stretch<'a>(genome: &'a [Gene], random: &mut Random) -> &'a [Gene] {
+    let start = random.random_range(0..=genome.len());
+    &genome[start..genome.len().min(start + random.random_range(2..=10))]
+}
+
 impl Variation for Structured {
     fn random(&self, random: &mut Random) -> Genome {
-        let (mut code, length) = (Vec::new(), random.random_range(1..=tune("INIT", 20) as usize));
+        let (mut code, length) = (Vec::new(), random.random_range(1..=LONGEST_RANDOM));
         while code.len() < length {
             self.add(&mut code, random);
         }
@@ -111,8 +112,8 @@ impl Variation for Structured {
         if let Some(child) = self.classic.crossover(parent, parents, random) {
             return child;
         }
-        let code = match !parent.is_empty() && random.random_ratio(tune("EDIT", 3), 10) {
-            true => self.edit(parent, random),
+        let code = match !parent.is_empty() && random.random_ratio(EDITS, 10) {
+            true => self.edit(parent, parents, random),
             false => self.add_and_delete(parent, random),
         };
         code[..code.len().min(self.max_size)].into()

@@ -6,7 +6,6 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::Random;
-use super::structured::tune;
 
 /// What a task gives a structured genome to work with, and wants from it.
 #[derive(Debug, Clone, Default)]
@@ -36,7 +35,8 @@ pub(super) struct Writer {
     vocabulary: Vocabulary,
     /// Each opcode as many times as it is likely.
     opcodes: Vec<Opcode>,
-    operands: Vec<Opcode>,
+    /// Likewise, those that push a word which is not a literal.
+    variables: Vec<Opcode>,
 }
 
 impl Writer {
@@ -61,12 +61,12 @@ impl Writer {
             (has_loops, &[While, While, Times, Index, End, End]),
             (has_lists, &[Each, Each, Item, Item, Item, Item, At, Has, End]),
         ]);
-        let operands = weighted(&[
-            (true, &[Integer, Integer, Integer, Integer, In, In, In, In, Dup, Get]),
-            (has_loops, &[Over, Index]),
-            (has_lists, &[Item, Item, Item, Item, Item]),
+        let variables = weighted(&[
+            (true, &[In, In, In, In, In, In, Dup, Dup, Get]),
+            (has_loops, &[Over, Index, Index]),
+            (has_lists, &[Item, Item, Item, Item, Item, Item, Item, Index]),
         ]);
-        Self { vocabulary, opcodes, operands }
+        Self { vocabulary, opcodes, variables }
     }
 
     /// Any one instruction.
@@ -94,9 +94,12 @@ impl Writer {
             0..3 if !labels.is_empty() => self.spell(pick(labels, random)),
             3..5 if !samples.is_empty() => self.spell(pick(samples, random)),
             _ if *floats => Gene::float(random.random_range(-300..=300) as f32 / 100.0),
-            5..7 => Gene::integer(random.random_range(-10..=30)),
-            7..10 => Gene::integer(random.random_range(3..=10)),
-            _ => Gene::integer(pick(&[-1, 0, 0, 1, 1, 2, 2, 3], random)),
+            5 => Gene::integer(random.random_range(-10..=100)),
+            6..11 => {
+                let most = pick(&[5, 10, 25], random);
+                Gene::integer(random.random_range(2..=most))
+            }
+            _ => Gene::integer(pick(&[-1, 0, 0, 0, 1, 1, 2, 2], random)),
         }
     }
 
@@ -143,20 +146,20 @@ impl Writer {
                 self.condition(code, random);
                 code.push(Select.into());
             }
+            15 if !floats && !no_loops => {
+                self.variable(code, random);
+                self.block(Times, code, random);
+            }
             5 if !floats => {
                 self.condition(code, random);
                 self.block(If, code, random);
             }
             6..9 if !lists.is_empty() => self.block(Each, code, random),
             9 if !floats && !no_loops => {
-                self.operand(code, random);
+                self.expression(code, random);
                 self.block(Times, code, random);
             }
-            10 if !floats && !no_loops && tune("WP", 1) == 1 => {
-                code.push(While.into());
-                (0..random.random_range(1..=4)).for_each(|_| code.push(self.gene(random)));
-                code.push(End.into());
-            }
+            10 if !floats && !no_loops => self.recurrence(code, random),
             11 | 12 if *more_answers > 0 => {
                 self.expression(code, random);
                 code.push(self.complete(Set, random));
@@ -173,6 +176,19 @@ impl Writer {
             self.fold(code, random)
         }
         code.push(End.into());
+    }
+
+    /// A loop that works on the top few words alone, and then folds the top two into one.
+    fn recurrence(&self, code: &mut Vec<Gene>, random: &mut Random) {
+        (0..random.random_range(0..=2)).for_each(|_| self.variable(code, random));
+        code.push(While.into());
+        for _ in 0..random.random_range(1..=2) {
+            (0..random.random_range(1..=2))
+                .for_each(|_| code.push(pick(&[Swap, Over, Over, Dup], random).into()));
+            self.operator(code, random);
+        }
+        code.push(End.into());
+        self.operator(code, random);
     }
 
     /// Combines the top word with a small expression.
@@ -193,9 +209,18 @@ impl Writer {
 
     fn condition(&self, code: &mut Vec<Gene>, random: &mut Random) {
         let Vocabulary { lists, floats, .. } = &self.vocabulary;
-        self.expression(code, random);
-        match random.random_range(0..8) {
-            0..3 if !floats => {}
+        let kind = random.random_range(0..8);
+        if kind < 2 && !floats {
+            self.variable(code, random);
+            return code.extend([self.literal(random), Mod.into()]);
+        }
+        if random.random() {
+            self.variable(code, random)
+        } else {
+            self.formula(code, random)
+        }
+        match kind {
+            2 if !floats => {}
             3 if !lists.is_empty() => code.push(self.complete(Has, random)),
             _ => {
                 self.operand(code, random);
@@ -205,15 +230,21 @@ impl Writer {
     }
 
     fn expression(&self, code: &mut Vec<Gene>, random: &mut Random) {
+        if random.random() { self.operand(code, random) } else { self.formula(code, random) }
+    }
+
+    fn formula(&self, code: &mut Vec<Gene>, random: &mut Random) {
+        self.variable(code, random);
         self.operand(code, random);
-        if random.random() {
-            self.operand(code, random);
-            self.operator(code, random);
-        }
+        self.operator(code, random);
     }
 
     fn operand(&self, code: &mut Vec<Gene>, random: &mut Random) {
-        code.push(self.complete(pick(&self.operands, random), random));
+        if random.random() { code.push(self.literal(random)) } else { self.variable(code, random) }
+    }
+
+    fn variable(&self, code: &mut Vec<Gene>, random: &mut Random) {
+        code.push(self.complete(pick(&self.variables, random), random));
     }
 
     fn operator(&self, code: &mut Vec<Gene>, random: &mut Random) {

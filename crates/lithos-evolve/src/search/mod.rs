@@ -15,7 +15,12 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::judge::{Judge, Verdict};
 pub(crate) use self::shorten::shorten;
 use crate::Stream;
-use crate::breed::{Random, tune};
+use crate::breed::Random;
+
+/// The usual size of a sample, which fills the lanes of one batch.
+const SAMPLE: usize = 32;
+/// The usual patience, in generations.
+const PATIENCE: u64 = 40;
 
 /// How to go about one attempt. See [`Task::plan`](crate::Task::plan).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,8 +40,8 @@ impl Plan {
     /// ones get ever more of both, in the proportions of Luby, Sinclair and Zuckerman's restarts.
     pub fn usual(attempt: u32, steps: u32) -> Self {
         let boost = luby(attempt / 2 + 1);
-        let patience = u64::from(tune("PAT", 40)) * u64::from(boost);
-        Self { sample: tune("SAMPLE", 32) as usize, steps: steps.saturating_mul(boost), patience }
+        let patience = PATIENCE * u64::from(boost);
+        Self { sample: SAMPLE, steps: steps.saturating_mul(boost), patience }
     }
 }
 
@@ -53,7 +58,8 @@ pub struct Attempt {
     pub number: u32,
     /// The greatest merit of its genomes so far.
     pub merit: Option<i64>,
-    /// How many generations have passed since that rose.
+    /// How many generations have passed with no gain. A gain forgives only some, so that a population
+    /// which merely learns the cases one by one is given up too.
     pub idle: u64,
     /// Some of the cases that its latest best genome fails.
     pub failures: Vec<usize>,
@@ -62,7 +68,11 @@ pub struct Attempt {
 impl Attempt {
     /// Notes the verdict on a generation's best genome.
     pub(crate) fn note(&mut self, verdict: &Verdict) {
-        self.idle = if Some(verdict.merit) > self.merit { 0 } else { self.idle + 1 };
+        self.idle = if Some(verdict.merit) > self.merit {
+            self.idle.saturating_sub(PATIENCE / 2)
+        } else {
+            self.idle + 1
+        };
         self.merit = self.merit.max(Some(verdict.merit));
         self.failures.clone_from(&verdict.failures);
     }
@@ -73,11 +83,7 @@ impl Attempt {
         let random = &mut Random::seed_from_u64(Stream::Sample.under(key));
         let mut cases: Vec<usize> = (0..count.min(plan.sample)).collect();
         if count > plan.sample {
-            let failed: Vec<_> = self
-                .failures
-                .sample(random, plan.sample * tune("FAIL", 4) as usize / 8)
-                .copied()
-                .collect();
+            let failed: Vec<_> = self.failures.sample(random, plan.sample / 2).copied().collect();
             let any = index::sample(random, count, plan.sample).into_iter();
             let others = any.filter(|case| !failed.contains(case));
             cases = failed.iter().copied().chain(others).take(plan.sample).collect();

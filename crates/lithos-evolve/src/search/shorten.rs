@@ -3,17 +3,23 @@
 //! Evolved solutions carry code that does nothing, or that happens to do no harm on the cases at hand.
 //! The shorter one is easier to read, and far likelier to be right on unseen cases.
 
+use lithos_machine::flow::{Flow, Place};
 use lithos_machine::{Gene, Genome, Opcode};
 use rand::{RngExt, SeedableRng};
 
 use super::Sample;
 use super::judge::{Judge, play_case, play_every_case};
-use crate::breed::{Random, Structured, tune};
+use crate::breed::{Random, Structured};
 use crate::evaluate::Standing;
 use crate::{Stream, Trial};
 
+/// The walk ends after this many tries with no gain.
+const TRIES: u32 = 4000;
 /// Bounds the time on a large table: how many cases may be played in all.
 const MOST_CASES: usize = 20_000_000;
+
+/// How many times the turns that it needs a loop with a fixed count gets.
+const MARGIN: i32 = 20;
 
 /// A random walk among solutions that never takes a longer one. `sample` rejects most tries quickly.
 pub(crate) fn shorten(
@@ -52,24 +58,45 @@ pub(crate) fn shorten(
     }
 
     let random = &mut Random::seed_from_u64(Stream::Shortening.under(key));
-    let (mut best, mut idle) = (solution.clone(), 0);
-    while idle < tune("SHORT", 4000) && !best.is_empty() {
+    let places = &Place::ANSWERS[..=task.vocabulary().more_answers];
+    let cost =
+        |genome: &Genome| cost(genome, Flow::of(genome, own_limits, task.input_words(), places));
+    let (mut best, mut least, mut idle) = (solution.clone(), cost(solution), 0);
+    while idle < TRIES && !best.is_empty() {
         let neighbour = neighbour(&best, variation, random);
         idle += 1;
-        if cost(&neighbour) <= cost(&best) && neighbour != best && solves(engine, &neighbour) {
-            idle = if cost(&neighbour) < cost(&best) { 0 } else { idle };
-            best = neighbour;
+        if let Some(cost) = Some(cost(&neighbour)).filter(|&cost| cost <= least)
+            && neighbour != best
+            && solves(engine, &neighbour)
+        {
+            idle = if cost < least { 0 } else { idle };
+            (best, least) = (neighbour, cost);
         }
     }
     engine.set_limits(own_limits);
+
+    // A loop that can turn many more times with no harm is waiting for something to settle. It was
+    // just given the fewest turns that these cases need, and other cases may need more.
+    for place in 1..best.len() {
+        if best[place].opcode() == Opcode::Times && best[place - 1].opcode() == Opcode::Integer {
+            let mut code = best.to_vec();
+            code[place - 1] = Gene::integer(best[place - 1].operand().saturating_mul(MARGIN));
+            best = Some(code.into()).filter(|code| solves(engine, code)).unwrap_or(best);
+        }
+    }
     best
 }
 
-/// Length comes first. Then literals count against a genome, large ones most, as they tend to stand
-/// for an accident of the cases.
-fn cost(genome: &[Gene]) -> (usize, u32) {
+/// What a reader of its source code sees comes first, and then its length. Last, literals count against
+/// a genome, large ones most, as they tend to stand for an accident of the cases.
+fn cost(genome: &[Gene], flow: Option<Flow>) -> (usize, usize, u32) {
+    let nodes = flow.map_or(usize::MAX, |flow| flow.nodes().len());
     let literals = genome.iter().filter(|gene| gene.opcode() == Opcode::Integer);
-    (genome.len(), literals.map(|gene| 33 - gene.operand().unsigned_abs().leading_zeros()).sum())
+    (
+        nodes,
+        genome.len(),
+        literals.map(|gene| 33 - gene.operand().unsigned_abs().leading_zeros()).sum(),
+    )
 }
 
 /// One to three edits, each of which deletes, replaces or moves something.
