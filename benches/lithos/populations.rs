@@ -26,7 +26,7 @@ pub fn beside_c() {
         "\n| Population | C | `jit` | `auto` | `auto`, 2 threads | Executed | Fast-forwarded | Remembered |"
     );
     println!("|---|---|---|---|---|---|---|---|");
-    for age in ["mature", "young"] {
+    for age in ["unseen", "mature", "young"] {
         let mut columns = [const { Vec::new() }; 3];
         for name in paths
             .iter()

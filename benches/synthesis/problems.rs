@@ -235,4 +235,53 @@ pub const PROBLEMS: &[Problem] = &[
             case(&[&cell(&digits)], &[&digits.iter().enumerate().map(worth).sum::<i32>()])
         },
     },
+    // These four were written after the search was tuned.
+    Problem {
+        name: "digit-sum",
+        suite: "ours",
+        case: |random, small| {
+            let n = number(random, small, 0, 1_000_000);
+            case(&[&n], &[&n.to_string().bytes().map(|digit| i32::from(digit - b'0')).sum::<i32>()])
+        },
+    },
+    Problem {
+        name: "leap-year",
+        suite: "ours",
+        case: |random, small| {
+            let year = if small {
+                100 * random.random_range(1..=40)
+            } else {
+                random.random_range(1..=4000)
+            };
+            case(
+                &[&year],
+                &[&if year % 4 == 0 && year % 100 != 0 || year % 400 == 0 {
+                    "leap"
+                } else {
+                    "common"
+                }],
+            )
+        },
+    },
+    Problem {
+        name: "count-above",
+        suite: "ours",
+        case: |random, small| {
+            let (items, limit) =
+                (list(random, small, [0, 30], -100, 100), number(random, small, -100, 100));
+            case(&[&cell(&items), &limit], &[&items.iter().filter(|&&item| item > limit).count()])
+        },
+    },
+    Problem {
+        name: "best-stretch",
+        suite: "ours",
+        case: |random, small| {
+            let items = list(random, small, [1, 20], -100, 100);
+            let stretches = (1..=items.len()).flat_map(|length| items.windows(length));
+            case(
+                &[&cell(&items)],
+                &[&stretches.map(|stretch| stretch.iter().sum()).fold(0, i32::max)],
+            )
+        },
+    },
 ];

@@ -17,6 +17,7 @@ mod params;
 mod plugins;
 mod report;
 mod sandbox;
+mod search;
 mod seeds;
 mod simplify;
 mod table;

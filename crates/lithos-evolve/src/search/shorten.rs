@@ -14,7 +14,7 @@ use crate::evaluate::Standing;
 use crate::{Stream, Trial};
 
 /// The walk ends after this many tries with no gain.
-const TRIES: u32 = 4000;
+const TRIES: u32 = 15_000;
 /// Bounds the time on a large table: how many cases may be played in all.
 const MOST_CASES: usize = 20_000_000;
 
