@@ -19,9 +19,9 @@ fn run_prints_a_line_for_each_genome() {
     assert_eq!(
         sandbox.ok("run two.pop --input=-3,5 --max-memory 3 --max-time 1 --json"),
         concat!(
-            r#"{"top":-3,"second":5,"sp":0,"steps":0,"timed_out":false,"draws":0,"memory":[-3,5,0]}"#,
+            r#"{"top":-3,"second":5,"sp":0,"steps":0,"timed_out":false,"draws":0,"variables":[0,0,0,0,0,0,0,0],"memory":[-3,5,0]}"#,
             "\n",
-            r#"{"top":2,"second":0,"sp":1,"steps":1,"timed_out":true,"draws":0,"memory":[-3,2,0]}"#,
+            r#"{"top":2,"second":0,"sp":1,"steps":1,"timed_out":true,"draws":0,"variables":[0,0,0,0,0,0,0,0],"memory":[-3,2,0]}"#,
             "\n"
         )
     );

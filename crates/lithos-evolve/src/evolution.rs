@@ -72,8 +72,10 @@ impl<'a> Evolution<'a> {
         {
             evolution.judge = Some(Judge::new(task, count, engine()));
         }
-        let State { generation, population, .. } = &evolution.state;
-        if params.is_structured() && *generation == 0 && population.iter().all(|it| it.is_empty()) {
+        let State { generation, population, starts_empty, .. } = &evolution.state;
+        let is_blank =
+            *generation == 0 && !starts_empty && population.iter().all(|it| it.is_empty());
+        if params.is_structured() && is_blank {
             evolution.state.population =
                 breed::first_generation(&*evolution.variation(), &params, seed);
         }

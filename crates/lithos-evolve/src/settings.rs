@@ -74,7 +74,8 @@ impl Start {
             Self::Usual | Self::Random => random_population(params, seed),
             Self::From(genomes) => genomes.clone(),
         };
-        let mut state = State { population, ..State::default() };
+        let starts_empty = params.is_structured() && matches!(self, Self::Empty | Self::From(_));
+        let mut state = State { population, starts_empty, ..State::default() };
         state.fit(params)?;
         Ok(state)
     }

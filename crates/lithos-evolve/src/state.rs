@@ -17,6 +17,9 @@ pub struct State {
     pub past_champions: Vec<Genome>,
     /// How the last generation ended.
     pub latest: Option<Outcome>,
+    /// Whether empty genomes were asked for. Otherwise a structured run draws random ones in their place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub starts_empty: bool,
     /// How the population is getting on, in a [search](crate::search).
     #[serde(default, skip_serializing_if = "is_default")]
     pub attempt: Attempt,
