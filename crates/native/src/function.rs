@@ -7,6 +7,9 @@ use cranelift_module::{FuncId, Module, ModuleReloc};
 
 use super::NativeError;
 
+/// Functions start on one. Otherwise a loop's speed varies by a fifth with where the linker puts it.
+const CACHE_LINE: u64 = 64;
+
 /// One compiled function. Compiling needs no module, so functions can be compiled side by side.
 pub struct CompiledFunction {
     id: FuncId,
@@ -33,7 +36,7 @@ impl CompiledFunction {
         Ok(Self {
             id,
             bytes: buffer.data().into(),
-            alignment: buffer.alignment.into(),
+            alignment: CACHE_LINE.max(buffer.alignment.into()),
             relocations: buffer.relocs().iter().map(relocation).collect(),
             frame_bytes: frame.frame_to_fp_offset as usize + LINKAGE_BYTES,
         })
@@ -41,7 +44,7 @@ impl CompiledFunction {
 
     /// The most room that it takes in a module, with padding and with a veneer for each call.
     pub fn room(&self) -> usize {
-        self.bytes.len() + 64 + 32 * self.relocations.len()
+        self.bytes.len() + self.alignment as usize + 32 * self.relocations.len()
     }
 
     /// Places it in a module that has declared its `id`.
