@@ -40,11 +40,13 @@ impl Draft {
     /// The checked program, or else its first error.
     pub fn program(&self, session: &Session) -> Answer<Program> {
         let source = self.source()?;
-        check(&source, self.recursion(session)?).map_err(|errors| {
-            let line = source.line_of(errors[0].span.start);
-            Refusal(format!("fix line {line} first: {}", errors[0].message))
-        })
+        check(&source, self.recursion(session)?).map_err(|errors| first_error(&source, &errors))
     }
+}
+
+pub fn first_error(source: &Source, errors: &[Diagnostic]) -> Refusal {
+    let line = source.line_of(errors[0].span.start);
+    Refusal(format!("fix line {line} first: {}", errors[0].message))
 }
 
 #[derive(Serialize)]

@@ -35,6 +35,19 @@ export type Draft = { text: string,
  */
 recursion: boolean, exercise: string | null, };
 
+/**
+ * One function's graph.
+ */
+export type Drawing = { title: ListingLine, size: [number, number], blocks: Array<DrawnBlock>, edges: Array<DrawnEdge>, };
+
+export type DrawnBlock = { corner: [number, number], size: [number, number], lines: Array<ListingLine>, isCold: boolean, isLoopHeader: boolean, loopDepth: number, };
+
+export type DrawnEdge = {
+/**
+ * A start, and then three points for each cubic curve.
+ */
+points: Array<[number, number]>, label: string, isBackEdge: boolean, };
+
 export type Edge = [Cell, Side];
 
 export type Ending = { outcome: string, headline: string, reason: string,
@@ -112,11 +125,39 @@ scene: Scene, };
  */
 export type Limits = { program: number, world: number, };
 
-export type Listing = { lines: Array<ListingLine>, };
+export type Listing = { lines: Array<ListingLine>,
+/**
+ * For `cfg`, in place of lines.
+ */
+drawings: Array<Drawing>,
+/**
+ * The triple that it is for.
+ */
+target: string, };
 
-export type ListingLine = { kind: string, text: string, note: string, source_line: number | null, };
+export type ListingLine = {
+/**
+ * The class that colours it.
+ */
+kind: string, text: string, note: string,
+/**
+ * Its line of the source, if any, and then those of the inlined calls that led there.
+ */
+sources: Array<number>, };
 
-export type ListingRequest = { program: Draft, stage: string, target: string | null, guards: boolean, };
+export type ListingRequest = { program: Draft, stage: Stage,
+/**
+ * A triple, or just its processor. With none, it is that of `argusc serve`, or else x86-64.
+ */
+target: string | null,
+/**
+ * As `-O0`.
+ */
+plain: boolean, guards: boolean,
+/**
+ * Whether a graph has every block with its instructions, or just an outline.
+ */
+details: boolean, };
 
 /**
  * A state, with what the page says about it.
@@ -183,6 +224,11 @@ world: Scene, limits: Limits, };
  * A heading, as a world file spells it.
  */
 export type Side = "north" | "east" | "south" | "west";
+
+/**
+ * Named as for `argusc dump --emit`.
+ */
+export type Stage = "tokens" | "ast" | "clif" | "passes" | "clif-opt" | "cfg" | "regalloc" | "asm";
 
 /**
  * A state, with the size of its world.
