@@ -127,10 +127,10 @@ test("pointing follows the keys, the wheel and a finger", async (t) => {
   await row(user, "2: bark;").hover();
   await isLit(user, 2);
   const [from, to] = await Promise.all(
-    ["2: bark;", "8: forward;"].map((text) => row(user, text).boundingBox()),
+    ["2: bark;", "3: while"].map((text) => row(user, text).boundingBox()),
   );
   await user.page.mouse.wheel(0, Number(to?.y) - Number(from?.y));
-  await isLit(user, 8);
+  await isLit(user, 3);
 });
 
 test("two graphs side by side mark their loops, follow a run, and outlast a reload", async (t) => {
@@ -156,7 +156,7 @@ test("an error leaves no listing under other settings, and a crash gives its rea
 
   await user.writes("procedure main { stroll; }");
   await user.sees(`${FIRST} .hood-note`, "Fix line 1 first");
-  await user.sees(`${FIRST} .listing.stale`, "function %step");
+  await user.sees(`${FIRST} .listing.stale`, "function %main");
   await user.clicks("Assembly");
   await user.sees(`${FIRST} .hood-note`, "Fix line 1 first");
   await user.seesAll(`${FIRST} .row`, []);
