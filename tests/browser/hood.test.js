@@ -133,7 +133,7 @@ test("pointing follows the keys, the wheel and a finger", async (t) => {
   await isLit(user, 3);
 });
 
-test("two graphs side by side mark their loops, follow a run, and outlast a reload", async (t) => {
+test("main path: two graphs mark their loops, follow a run, and outlast a reload", async (t) => {
   const user = await openAt(t, "Graph");
   const second = user.page.locator(SECOND);
   await user.page.getByLabel("Side by side").check();

@@ -98,6 +98,7 @@ impl<'p> Lowerer<'p> {
     }
 
     /// Whether as many functions can be active as there can be calls in progress, not just each once.
+    #[cfg(any(feature = "jit", feature = "link"))]
     pub fn is_deep(&self) -> bool {
         self.plan.counts_depth
     }

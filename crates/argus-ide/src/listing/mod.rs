@@ -1,6 +1,7 @@
 //! The stages of compilation, for "Under the hood".
 
 mod drawing;
+mod layout;
 
 use argus_codegen::dump::{self, LineKind};
 use argus_codegen::{OptLevel, Options, TARGETS};
