@@ -21,5 +21,7 @@ def main(seed: int) -> None:
         for search, flags in SEARCHES.items():
             for size, limits in LIMITS.items():
                 common = f"{flags} {limits} --generations {generations}"
-                auto, interp = (evolve(table, seed, f"{common} --engine {engine}").seconds for engine in ["auto", "interp"])
+                auto, interp = (
+                    evolve(table, seed, f"{common} --engine {engine}").seconds for engine in ["auto", "interp"]
+                )
                 print(f"{search:8} {size:6} {rows:6} {auto:7.2f} {interp:7.2f}  {auto / interp:.2f}", flush=True)

@@ -8,7 +8,7 @@ from deap_search import search
 from lithos_run import Run, evolve
 
 SEEDS = 5
-SECONDS = 5
+SECONDS = 3
 
 
 def problems() -> dict[str, pd.DataFrame]:
@@ -23,7 +23,9 @@ def report(problem: str, side: str, runs: list[Run]) -> float:
     median = statistics.median(run.seconds if run.solved else math.inf for run in runs)
     time = f"{median:.2f} s" if median < math.inf else f"over {SECONDS} s"
     solved = sum(run.solved for run in runs)
-    print(f"{problem:12} {side:7} solved {solved} of {len(runs)}, median {time}, {rate / 1e6:.2f} million rows a second")
+    print(
+        f"{problem:12} {side:7} solved {solved} of {len(runs)}, median {time}, {rate / 1e6:.2f} million rows a second"
+    )
     return rate
 
 

@@ -39,12 +39,14 @@ def evolve(training: pd.DataFrame, seed: int, flags: str, unseen: pd.DataFrame |
 
         training.to_csv(Path(folder, "training.csv"), index=False)
         before = children_seconds()
-        shown = lithos(*f"evolve --task table --cases training.csv --threads 1 --seed {seed} {flags}".split())
+        shown = lithos(
+            *f"evolve --task table --cases training.csv --threads 1 --quiet --stats --seed {seed} {flags}".split()
+        )
         seconds = children_seconds() - before
         predictions = None
         if unseen is not None:
             unseen.to_csv(Path(folder, "unseen.csv"), index=False)
             predictions = pd.read_csv(io.StringIO(lithos("predict", "unseen.csv")))["prediction"]
         size = int(pd.read_csv(Path(folder, "run/log.tsv"), sep="\t")["Complexity"].iloc[-1])
-    scored = re.search(r"scored (\d+) rows", shown)
-    return Run(seconds, int(scored[1]) if scored else 0, "\nsolved after" in shown, size, predictions)
+    (scored,) = re.findall(r"made (\d+) runs", shown)
+    return Run(seconds, int(scored), "\nsolved after" in shown, size, predictions)

@@ -21,11 +21,23 @@ TUNED: dict[str, Formula] = {
     "gravitation": (lambda m1, m2, r: 6.674 * m1 * m2 / r**2, {"m1": (1, 5), "m2": (1, 5), "r": (1, 4)}),
     "pendulum": (lambda length, g: 2 * pi * sqrt(length / g), {"length": (0.1, 3), "g": (1.6, 25)}),
     "momentum": (lambda m, v, c: m * v / sqrt(1 - v**2 / c**2), {"m": (1, 5), "v": (1, 2.5), "c": (3, 6)}),
-    "damping": (lambda a, k, w, t: a * exp(-k * t) * cos(w * t), {"a": (1, 3), "k": (0.1, 1), "w": (1, 3), "t": (0, 2)}),
+    "damping": (
+        lambda a, k, w, t: a * exp(-k * t) * cos(w * t),
+        {"a": (1, 3), "k": (0.1, 1), "w": (1, 3), "t": (0, 2)},
+    ),
     "energy": (lambda m, v, g, h: m * v**2 / 2 + m * g * h, {"m": (1, 5), "v": (1, 8), "g": (2, 10), "h": (0, 4)}),
 }
 # These were chosen once the tuning was over.
-UNSEEN: dict[str, Formula] = {}
+UNSEEN: dict[str, Formula] = {
+    "lens": (lambda u, v: 1 / (1 / u + 1 / v), {"u": (0.5, 5), "v": (0.5, 5)}),
+    "projectile": (lambda v, a, g: v**2 * sin(2 * a) / g, {"v": (5, 30), "a": (0.1, 1.4), "g": (3, 12)}),
+    "barometer": (lambda p, m, h, t: p * exp(-m * h / t), {"p": (1, 3), "m": (1, 3), "h": (0, 3), "t": (2, 5)}),
+    "impedance": (
+        lambda r, w, coil, c: sqrt(r**2 + (w * coil - 1 / (w * c)) ** 2),
+        {"r": (1, 5), "w": (0.5, 3), "coil": (0.5, 2), "c": (0.2, 1)},
+    ),
+    "doppler": (lambda f, c, u, v: f * (c + u) / (c - v), {"f": (1, 5), "c": (4, 8), "u": (0, 3), "v": (0, 3)}),
+}
 
 ROWS = 1000
 SECONDS = 2

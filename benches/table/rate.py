@@ -2,7 +2,7 @@
 
 import numpy as np
 from lithos_run import evolve
-from physics import TUNED, UNSEEN, fit_operon, sample
+from physics import UNSEEN, fit_operon, sample
 
 POPULATION = 1000
 LENGTH = 50
@@ -10,7 +10,7 @@ LENGTH = 50
 
 def main(seed: int) -> None:
     print("   rows  formula       lithos  Operon  (millions of rows a second)")
-    for rows, seconds, formulas in [(1000, 1, TUNED | UNSEEN), (100_000, 3, UNSEEN or TUNED)]:
+    for rows, seconds, formulas in [(1000, 1, UNSEEN), (100_000, 3, UNSEEN)]:
         ratios = []
         for name, formula in formulas.items():
             training = sample(formula, rows, 0.01, np.random.default_rng(seed))

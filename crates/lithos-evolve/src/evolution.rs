@@ -2,7 +2,7 @@
 
 mod told;
 
-use lithos_machine::engine::{Engine, EngineKind, Runner};
+use lithos_machine::engine::{Engine, EngineKind, Runner, Work};
 use lithos_machine::random::derive;
 use lithos_machine::{Genome, Opcode};
 
@@ -24,6 +24,8 @@ pub struct Generation {
     pub population: Vec<Genome>,
     /// The task's [picture](Task::picture) of the champion.
     pub picture: String,
+    /// What the engine did for the population.
+    pub work: Work,
 }
 
 /// A population evolving on a task.
@@ -99,7 +101,7 @@ impl<'a> Evolution<'a> {
             Round { task, params: &params, genomes: &genomes, key, sample: sample.as_ref() };
         let mut scores = evaluator.evaluate(&round, &mut self.engine)?;
 
-        let standings = std::mem::take(&mut scores.standings);
+        let (standings, work) = (std::mem::take(&mut scores.standings), scores.work);
         let (ranking, cases) =
             (rank(task.format(), &genomes, &standings), round.case_results(scores));
         let attempt = self.state.attempt.number;
@@ -114,7 +116,7 @@ impl<'a> Evolution<'a> {
             true => self.best_so_far(&round, &results)?,
             false => self.best_of_generation(&round, &results),
         };
-        Ok(self.advance(&results, outcome, picture))
+        Ok(Generation { work, ..self.advance(&results, outcome, picture) })
     }
 
     /// Ends a generation, and breeds the next.
@@ -133,7 +135,7 @@ impl<'a> Evolution<'a> {
         self.state.generation += 1;
         self.remember(&outcome.champion, key);
         self.state.latest = Some(outcome.clone());
-        Generation { outcome, population, picture }
+        Generation { outcome, population, picture, work: Work::default() }
     }
 
     fn plan(&self) -> Option<Plan> {

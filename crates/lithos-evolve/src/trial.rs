@@ -97,6 +97,11 @@ impl<'r, 'e> Trial<'r, 'e> {
         self.runner.engine().genome(self.seats[seat])
     }
 
+    /// The size of the machine.
+    pub fn limits(&self) -> lithos_machine::Limits {
+        self.runner.engine().limits()
+    }
+
     #[inline]
     fn show(&mut self, seat: usize, input: Input, key: u64, output: Output) {
         if let Some(observer) = &mut self.observer {

@@ -47,6 +47,9 @@ pub struct Args {
     /// Print only how the run ends
     #[arg(long, short)]
     pub(super) quiet: bool,
+    /// Say at the end how many runs of genomes this command made
+    #[arg(long, conflicts_with = "seeds")]
+    pub(super) stats: bool,
     #[command(flatten)]
     pub(super) engine: EngineArgs,
     /// Repeat this share of the trials, from 0 to 1, on the interpreter, and fail if it disagrees

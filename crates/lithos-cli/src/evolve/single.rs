@@ -32,19 +32,21 @@ pub fn main(
     let end = args.generations.unwrap_or(u64::MAX);
     // A game's picture is printed for each generation, and any other only at the end.
     let is_game = task.format() == Format::Game;
-    let mut unshown = String::new();
+    let (mut unshown, mut work) = (String::new(), lithos_machine::engine::Work::default());
     let state = if !args.plain && !args.quiet && cluster.is_none() && live::is_possible() {
         let view = View::new(title, notes, &run.folder.log()?, first, args);
         live::show(view, &session.control, |view| {
             session.play(run, end, cluster, |generation| {
                 view.lock().unwrap().add(generation);
                 unshown.clone_from(&generation.picture);
+                work += generation.work;
                 Ok(())
             })
         })?
     } else {
         session.play(run, end, cluster, |generation| {
             unshown.clone_from(&generation.picture);
+            work += generation.work;
             if !args.quiet {
                 let picture = if is_game { std::mem::take(&mut unshown) } else { String::new() };
                 let text = format!("{}\n{}", figures(&generation.outcome.row), lines(&picture));
@@ -58,6 +60,11 @@ pub fn main(
         describe(&*task, &champion, &picture)
     });
     // The run is saved, and the terminal may be gone by now.
+    if args.stats {
+        let runs =
+            work.executed_runs + work.remembered_runs + work.lockstep_runs + work.vector_runs;
+        _ = writeln!(out, "made {runs} runs of genomes");
+    }
     _ = writeln!(out, "{}{}", about_champion.unwrap_or_default(), ending(&state, args));
     Ok(())
 }

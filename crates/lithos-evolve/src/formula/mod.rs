@@ -12,8 +12,3 @@ pub use breed::Formulas;
 pub use interval::Interval;
 pub use select::EpsilonLexicase;
 pub use terms::term_count;
-
-#[doc(hidden)]
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(format!("F_{name}")).map_or(default, |it| it.parse().unwrap())
-}

@@ -10,6 +10,8 @@ use crate::select::{Results, Selector};
 
 /// How many genomes, spread over the ranking, a deviation is estimated from.
 const WITNESSES: usize = 31;
+/// How many cases filter the genomes for each parent.
+const DEPTH: usize = 8;
 
 /// A generation's results, arranged for selection.
 pub struct EpsilonLexicase<'a> {
@@ -17,8 +19,6 @@ pub struct EpsilonLexicase<'a> {
     /// For each case in turn, a bit for each place in the ranking whose genome passes it.
     passes: Vec<u64>,
     cases: usize,
-    depth: usize,
-    picks: usize,
 }
 
 impl<'a> EpsilonLexicase<'a> {
@@ -47,13 +47,7 @@ impl<'a> EpsilonLexicase<'a> {
             }
             bits.iter().enumerate().for_each(|(case, &bits)| passes[case * words + word] = bits);
         }
-        Self {
-            ranking,
-            passes,
-            cases,
-            depth: super::tune("DEPTH", 8.0) as usize,
-            picks: super::tune("PICKS", 2.0) as usize,
-        }
+        Self { ranking, passes, cases }
     }
 }
 
@@ -62,15 +56,15 @@ impl Selector for EpsilonLexicase<'_> {
         let words = self.passes.len() / self.cases;
         let mut case = || &self.passes[random.random_range(0..self.cases) * words..][..words];
         let mut alive = case().to_vec();
-        for _ in 1..self.depth {
+        for _ in 1..DEPTH {
             let passes = case();
             if alive.iter().zip(passes).fold(0, |any, (alive, passes)| any | alive & passes) != 0 {
                 alive.iter_mut().zip(passes).for_each(|(alive, passes)| *alive &= passes);
             }
         }
-        // A small tournament among the survivors.
+        // The better of two survivors wins.
         let count: u32 = alive.iter().map(|bits| bits.count_ones()).sum();
-        let mut nth = (0..self.picks).map(|_| random.random_range(0..count)).min().unwrap_or(0);
+        let mut nth = random.random_range(0..count).min(random.random_range(0..count));
         for (word, &bits) in alive.iter().enumerate() {
             if nth < bits.count_ones() {
                 let rest = (0..nth).fold(bits, |bits, _| bits & (bits - 1));

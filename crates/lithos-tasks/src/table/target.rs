@@ -132,6 +132,10 @@ impl Target {
             labels.sort_by_key(|label| (number::truth(label), label.clone()));
             labels
         };
+        let has_unit = |&&row: &&usize| number::has_unit(&sheet.text(row, column));
+        // A few amounts that keep recurring, such as `5%` and `10%`, may well be classes.
+        let are_amounts = texts.iter().filter(has_unit).count() * 2 > cells.len()
+            && labels(true).len() * 5 > cells.len().min(50);
         let range = match kind {
             Some(TargetKind::Number) => Range::Numbers,
             Some(TargetKind::Classes) if texts.is_empty() && are_whole => {
@@ -144,6 +148,11 @@ impl Target {
                 Range::NumberedClasses(counts.into_keys().collect())
             }
             None if texts.is_empty() => Range::Numbers,
+            None if are_amounts => {
+                let complaint =
+                    "is not a plain number; remove the unit, or set the target's kind to classes";
+                return Err(sheet.bad_cell(texts[0], column, complaint));
+            }
             None if numbers == 0 || are_few && texts.len() > 1 => Range::NamedClasses(labels(true)),
             // A label that is meant comes back; one that never does is a slip.
             None if are_whole && by_frequency(sheet, column, texts.iter().copied())[0].1 > 1 => {

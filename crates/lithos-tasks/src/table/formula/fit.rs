@@ -3,8 +3,10 @@
 //! A number is fitted by least squares, and classes by linear discriminant analysis.
 
 use lithos_machine::Opcode;
+use lithos_machine::engine::Answers;
+use pulp::{Arch, Simd, WithSimd};
 
-use super::lanes::{self, Lanes, dot, vectorised};
+use super::lanes::{Lanes, Vectors};
 
 /// A genome answers with the top of its stack and with its variables.
 pub const MAX_TERMS: usize = 9;
@@ -44,6 +46,8 @@ pub struct Fit {
     pub means: [f32; MAX_TERMS],
     /// One for each target that is a number, and one for each class of the others.
     pub scores: Vec<Score>,
+    /// The same as floats, with a weight for each term that varies.
+    narrowed: Vec<(f32, [f32; MAX_TERMS])>,
     /// The terms that vary, by their place among all the terms.
     varying: Vec<usize>,
     /// Those terms less their means, one after another.
@@ -52,70 +56,83 @@ pub struct Fit {
 
 type Matrix = [[f64; MAX_TERMS]; MAX_TERMS];
 
-impl Fit {
-    /// Fits `goals` from the floats in `terms`, and gives the errors in each lane.
-    /// There are none if a term is not finite.
-    pub fn fit<'a>(
-        &mut self,
-        terms: impl Iterator<Item = &'a [i32]>,
-        goals: &Goals,
-    ) -> Option<Lanes> {
-        vectorised(
-            #[inline(always)]
-            || {
-                let products = self.centre(terms, goals)?;
-                self.scores.clear();
-                for goal in &goals.targets {
-                    match goal {
-                        Goal::Number { values, mean } => self.fit_number(&products, values, *mean),
-                        Goal::Classes(classes) => self.fit_classes(products, classes, goals.rows),
+/// One call of [`Fit::fit`] or [`Fit::errors_on`].
+struct Job<'a> {
+    fit: &'a mut Fit,
+    answers: &'a Answers,
+    /// How many terms to fit, unless the last fit is to be kept.
+    terms: Option<usize>,
+    goals: &'a Goals,
+}
+
+impl WithSimd for Job<'_> {
+    type Output = Option<Lanes>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Option<Lanes> {
+        let (Self { fit, answers, terms, goals }, v) = (self, Vectors(simd));
+        let height = goals.present.len();
+        fit.centred.resize(fit.centred.len().max(MAX_TERMS * height), Lanes::ZERO);
+        if let Some(terms) = terms {
+            let products = fit.centre(v, answers, terms, goals)?;
+            fit.scores.clear();
+            fit.narrowed.clear();
+            for goal in &goals.targets {
+                match goal {
+                    Goal::Number { values, mean } => {
+                        let factors = Factors::new(&products, fit.varying.len());
+                        fit.push(*mean, factors.solve(fit.moments(v, values)));
                     }
+                    Goal::Classes(classes) => fit.fit_classes(v, products, classes, goals.rows),
                 }
-                self.measure(goals)
-            },
-        )
+            }
+        } else {
+            for (&term, centred) in fit.varying.iter().zip(fit.centred.chunks_mut(height)) {
+                v.centre(answers.column(term), fit.means[term], centred);
+            }
+        }
+        fit.measure(v, goals)
+    }
+}
+
+impl Fit {
+    /// Fits `goals` from the first `terms` answers, and gives the errors in each lane.
+    /// There are none if a term is not finite.
+    pub fn fit(&mut self, answers: &Answers, terms: usize, goals: &Goals) -> Option<Lanes> {
+        Arch::new().dispatch(Job { fit: self, answers, terms: Some(terms), goals })
     }
 
     /// The errors in each lane that the last fit has on other rows.
-    pub fn errors_on(&mut self, terms: &[&[i32]], goals: &Goals) -> Option<Lanes> {
-        let height = goals.present.len();
-        self.centred.resize(self.centred.len().max(MAX_TERMS * height), Lanes::ZERO);
-        vectorised(
-            #[inline(always)]
-            || {
-                for (&term, centred) in self.varying.iter().zip(self.centred.chunks_mut(height)) {
-                    lanes::subtract(terms[term], self.means[term], centred);
-                }
-                self.measure(goals)
-            },
-        )
+    pub fn errors_on(&mut self, answers: &Answers, goals: &Goals) -> Option<Lanes> {
+        Arch::new().dispatch(Job { fit: self, answers, terms: None, goals })
     }
 
     /// Centres the terms that vary, and gives the lower triangle of the sums of their products.
     #[inline(always)]
-    fn centre<'a>(
+    fn centre<S: Simd>(
         &mut self,
-        terms: impl Iterator<Item = &'a [i32]>,
+        v: Vectors<S>,
+        answers: &Answers,
+        terms: usize,
         goals: &Goals,
     ) -> Option<Matrix> {
         let (height, mut products) = (goals.present.len(), Matrix::default());
-        self.centred.resize(self.centred.len().max(MAX_TERMS * height), Lanes::ZERO);
         self.varying.clear();
-        for (term, words) in terms.enumerate() {
-            let place = self.varying.len();
+        for term in 0..terms {
+            let (words, place) = (answers.column(term), self.varying.len());
             let (earlier, rest) = self.centred.split_at_mut(place * height);
             let centred = &mut rest[..height];
-            self.means[term] = lanes::mean(words);
-            lanes::subtract(words, self.means[term], centred);
-            let squares = dot(centred, centred);
+            self.means[term] = v.mean(words);
+            v.centre(words, self.means[term], centred);
+            let squares = v.dot(centred, centred);
             if !squares.is_finite() {
                 return None;
             }
             // What varies by less than this is rounding error, as in `x / y * y - x + 1`.
             let least = f64::from(self.means[term]) * 1e-5;
             if squares > (least * least).max(1e-30) * goals.rows as f64 {
-                for (product, other) in products[place].iter_mut().zip(earlier.chunks(height)) {
-                    *product = dot(centred, other);
+                for other in 0..place {
+                    products[place][other] = v.dot(centred, &earlier[other * height..][..height]);
                 }
                 products[place][place] = squares;
                 self.varying.push(term);
@@ -126,29 +143,27 @@ impl Fit {
 
     /// The sum of the products of `column` with each term that varies.
     #[inline(always)]
-    fn moments(&self, column: &[Lanes]) -> [f64; MAX_TERMS] {
-        let mut moments = [0.0; MAX_TERMS];
-        for (moment, term) in
-            moments.iter_mut().zip(self.centred.chunks(column.len())).take(self.varying.len())
-        {
-            *moment = dot(term, column);
+    fn moments<S: Simd>(&self, v: Vectors<S>, column: &[Lanes]) -> [f64; MAX_TERMS] {
+        let (mut moments, height) = ([0.0; MAX_TERMS], column.len());
+        for (term, moment) in moments[..self.varying.len()].iter_mut().enumerate() {
+            *moment = v.dot(&self.centred[term * height..][..height], column);
         }
         moments
     }
 
     #[inline(always)]
-    fn fit_number(&mut self, products: &Matrix, values: &[Lanes], mean: f64) {
-        let weights = Factors::new(products, self.varying.len()).solve(self.moments(values));
-        self.push(mean, weights);
-    }
-
-    #[inline(always)]
-    fn fit_classes(&mut self, mut within: Matrix, classes: &[(Vec<Lanes>, usize)], rows: usize) {
+    fn fit_classes<S: Simd>(
+        &mut self,
+        v: Vectors<S>,
+        mut within: Matrix,
+        classes: &[(Vec<Lanes>, usize)],
+        rows: usize,
+    ) {
         let (count, first) = (self.varying.len(), self.scores.len());
         (0..count).for_each(|term| within[term][term] *= 1.0 + SHRINKAGE);
         // Until the weights are known, their place holds the class's mean.
         for (members, size) in classes {
-            let sums = self.moments(members);
+            let sums = self.moments(v, members);
             let centre = sums.map(|sum| sum / (*size).max(1) as f64);
             for term in 0..count {
                 (0..=term).for_each(|other| within[term][other] -= sums[term] * centre[other]);
@@ -167,83 +182,65 @@ impl Fit {
     }
 
     /// Adds a score from the weights of the terms that vary.
-    #[inline(always)]
     fn push(&mut self, offset: f64, varying_weights: [f64; MAX_TERMS]) {
         let mut weights = [0.0; MAX_TERMS];
         self.varying.iter().zip(varying_weights).for_each(|(&term, weight)| weights[term] = weight);
+        self.narrowed.push((offset as f32, varying_weights.map(|weight| weight as f32)));
         self.scores.push(Score { offset, weights });
     }
 
     #[inline(always)]
-    fn measure(&self, goals: &Goals) -> Option<Lanes> {
-        let (mut errors, mut scores) = (Lanes::ZERO, &self.scores[..]);
+    fn measure<S: Simd>(&self, v: Vectors<S>, goals: &Goals) -> Option<Lanes> {
+        let (mut total, mut first, height) = (v.all(0.0), 0, goals.present.len());
         for goal in &goals.targets {
-            let count = if let Goal::Classes(classes) = goal { classes.len() } else { 1 };
-            let own = scores.split_off(..count)?;
-            errors = errors.plus(&match goal {
-                Goal::Number { values, .. } => self.squared_errors(&own[0], values, &goals.present),
-                Goal::Classes(classes) => self.margin_errors(own, classes, &goals.present),
-            });
+            match goal {
+                Goal::Number { values, .. } => {
+                    for (row, (&value, &present)) in values.iter().zip(&goals.present).enumerate() {
+                        let errors = v.minus(self.value(v, first, row, height), value);
+                        total = v.plus_product(total, errors, v.times(errors, present));
+                    }
+                    first += 1;
+                }
+                Goal::Classes(classes) => {
+                    for (row, &present) in goals.present.iter().enumerate() {
+                        total = v.plus_product(
+                            total,
+                            self.margin_errors(v, first, classes, row),
+                            present,
+                        );
+                    }
+                    first += classes.len();
+                }
+            }
         }
-        errors.sum().is_finite().then_some(errors)
-    }
-
-    #[inline(always)]
-    fn squared_errors(&self, score: &Score, values: &[Lanes], present: &[Lanes]) -> Lanes {
-        let (score, mut total) = (self.narrowed(score), Lanes::ZERO);
-        for row in 0..values.len() {
-            let errors = self.value(&score, row, values.len()).zip(&values[row], |a, b| a - b);
-            total = total.plus_product(&errors, &errors.zip(&present[row], |a, b| a * b));
-        }
-        total
+        total.sum().is_finite().then_some(total)
     }
 
     /// A row's error falls smoothly toward 0 as its own class's score pulls ahead of the next best.
     #[inline(always)]
-    fn margin_errors(
+    fn margin_errors<S: Simd>(
         &self,
-        scores: &[Score],
+        v: Vectors<S>,
+        first: usize,
         classes: &[(Vec<Lanes>, usize)],
-        present: &[Lanes],
-    ) -> Lanes {
-        let scores: Vec<_> = scores.iter().map(|score| self.narrowed(score)).collect();
-        let mut total = Lanes::ZERO;
-        for row in 0..present.len() {
-            let (mut own, mut rival) = (Lanes::ZERO, Lanes::ZERO.map(|_| NEVER));
-            for (score, (members, _)) in scores.iter().zip(classes) {
-                let value = self.value(score, row, present.len());
-                own = own.plus_product(&value, &members[row]);
-                let others = value.zip(&members[row], |value, member| value + member * NEVER);
-                rival = rival.zip(&others, |a, b| if a > b { a } else { b });
-            }
-            let margins = own.zip(&rival, |own, rival| (own - rival).clamp(-8.0, 1000.0));
-            let errors = margins.map(|margin| ((margin * margin + 2.0).sqrt() - margin) * 0.5);
-            total = total.plus_product(&errors, &present[row]);
-        }
-        total
-    }
-
-    /// A score's offset, and the weights of the terms that vary, as floats.
-    #[inline(always)]
-    fn narrowed(&self, score: &Score) -> (f32, [f32; MAX_TERMS]) {
-        let mut weights = [0.0; MAX_TERMS];
-        weights
-            .iter_mut()
-            .zip(&self.varying)
-            .for_each(|(weight, &term)| *weight = score.weights[term] as f32);
-        (score.offset as f32, weights)
-    }
-
-    #[inline(always)]
-    fn value(
-        &self,
-        (offset, weights): &(f32, [f32; MAX_TERMS]),
         row: usize,
-        height: usize,
     ) -> Lanes {
-        let mut value = Lanes::ZERO.map(|_| *offset);
-        for (term, &weight) in weights.iter().enumerate().take(self.varying.len()) {
-            value = value.zip(&self.centred[term * height + row], |sum, term| sum + weight * term);
+        let (mut own, mut rival) = (v.all(0.0), v.all(NEVER));
+        for (class, (members, _)) in classes.iter().enumerate() {
+            let value = self.value(v, first + class, row, members.len());
+            own = v.plus_product(own, value, members[row]);
+            rival = v.greater(rival, v.plus_product(value, members[row], v.all(NEVER)));
+        }
+        let margins = v.lesser(v.greater(v.minus(own, rival), v.all(-8.0)), v.all(1000.0));
+        v.times(v.minus(v.root(v.plus_product(v.all(2.0), margins, margins)), margins), v.all(0.5))
+    }
+
+    #[inline(always)]
+    fn value<S: Simd>(&self, v: Vectors<S>, score: usize, row: usize, height: usize) -> Lanes {
+        let (offset, weights) = &self.narrowed[score];
+        let mut value = v.all(*offset);
+        for (term, &weight) in weights[..self.varying.len()].iter().enumerate() {
+            value = v.plus_product(value, v.all(weight), self.centred[term * height + row]);
         }
         value
     }

@@ -5,7 +5,7 @@ mod lanes;
 
 use std::cell::RefCell;
 
-use lithos_evolve::formula::{Interval, term_count, tune};
+use lithos_evolve::formula::{Interval, term_count};
 use lithos_evolve::{Scorer, Trial};
 use lithos_machine::engine::{Answers, Inputs};
 use lithos_machine::source::Sum;
@@ -15,7 +15,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand_pcg::Pcg64Mcg;
 
 use self::fit::{Fit, Goal, Goals, Score};
-use self::lanes::{LANES, padded, vectorised};
+use self::lanes::{LANES, padded};
 use super::cases::Rows;
 use super::encoding::Feature;
 use super::measure::{Constant, TOLERANCE};
@@ -27,6 +27,10 @@ use super::target::Target;
 const MOST_ROWS: usize = 4096;
 /// A smaller table cannot spare rows to choose the champion on.
 const FEWEST_TO_SPLIT: usize = 20;
+/// The share by which each instruction raises a formula's errors in selection.
+const PARSIMONY: f32 = 0.002;
+/// How much the rows kept from selection count in choosing the champion. Alone, they are too few to trust.
+const VALIDATION_SHARE: f64 = 0.6;
 
 /// The training rows.
 pub struct FormulaRows {
@@ -130,14 +134,13 @@ impl FormulaRows {
             let rows = self.selection.sample(&mut Pcg64Mcg::seed_from_u64(key), MOST_ROWS);
             Sample::new(&self.all.inputs, &self.targets, rows.copied().collect())
         });
-        let parsimony = tune("PARS", 0.002) as f32;
         Box::new(move |trial| {
             let sample = drawn.as_ref().unwrap_or(&self.fitting);
             let errors =
                 FIT.with_borrow_mut(|fit| sample.errors(trial, fit)).unwrap_or([f32::MAX; LANES]);
             // The unit is the error of rows that are all just right, and so pass.
             let unit = (TOLERANCE * TOLERANCE) as f32 * sample.goals.present.len() as f32;
-            let scale = (1.0 + parsimony * trial.genome(0).len() as f32) / unit;
+            let scale = (1.0 + PARSIMONY * trial.genome(0).len() as f32) / unit;
             errors.iter().map(|error| -((error * scale).min(1e15) as i64)).collect()
         })
     }
@@ -148,19 +151,16 @@ impl FormulaRows {
         let (fit, genome) = (&mut Fit::default(), trial.genome(0));
         let fitted = self.fitting.errors(trial, fit)?;
         let answers = trial.answer_each(0, &self.validation.inputs, term_count(genome));
-        let terms: Vec<_> = (0..term_count(genome)).map(|term| answers.column(term)).collect();
-        let kept = fit.errors_on(&terms, &self.validation.goals)?.0;
+        let kept = fit.errors_on(answers, &self.validation.goals)?.0;
         let mean = |errors: [f32; LANES], sample: &Sample| {
             errors.map(f64::from).iter().sum::<f64>()
                 / (sample.goals.rows * self.targets.len()) as f64
         };
-        let share = tune("VAL", 0.6);
+        let error = VALIDATION_SHARE * mean(kept, &self.validation)
+            + (1.0 - VALIDATION_SHARE) * mean(fitted, &self.fitting);
+        // Akaike's charge, as if each instruction were a parameter.
         let error =
-            share * mean(kept, &self.validation) + (1.0 - share) * mean(fitted, &self.fitting);
-        let error = error
-            * (1.0
-                + tune("CPARS", 2.0) * genome.len() as f64
-                    / self.all.goals.rows.min(MOST_ROWS) as f64);
+            error * (1.0 + 2.0 * genome.len() as f64 / self.all.goals.rows.min(MOST_ROWS) as f64);
         Some(match self.targets[0] {
             // The mean size of normal errors.
             Wanted::Number(..) => 0.8 * error.sqrt(),
@@ -176,9 +176,9 @@ impl FormulaRows {
     /// The weights of a formula that gave these answers to [`FormulaRows::inputs`].
     pub fn sums(&self, answers: &Answers, terms: usize) -> Vec<Vec<Sum>> {
         let fit = &mut Fit::default();
-        if fit.fit((0..terms).map(|term| answers.column(term)), &self.all.goals).is_none() {
+        if fit.fit(answers, terms, &self.all.goals).is_none() {
             // With no terms, the fit is the best constant.
-            fit.fit([].into_iter(), &self.all.goals);
+            fit.fit(answers, 0, &self.all.goals);
         }
         let mut scores = fit.scores.iter();
         let sums = |wanted: &Wanted| match *wanted {
@@ -270,7 +270,7 @@ impl Sample {
     fn errors(&self, trial: &mut Trial, fit: &mut Fit) -> Option<[f32; LANES]> {
         let terms = term_count(trial.genome(0));
         let answers = trial.answer_each(0, &self.inputs, terms);
-        Some(fit.fit((0..terms).map(|term| answers.column(term)), &self.goals)?.0)
+        Some(fit.fit(answers, terms, &self.goals)?.0)
     }
 }
 
@@ -280,14 +280,9 @@ pub fn values(targets: &[Target], sums: &[Vec<Sum>], answers: &Answers) -> Vec<V
     let scores = |sum: &Sum| {
         let mut scores = vec![sum.offset; timed_out.len()];
         for (term, weight) in sum.terms() {
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (score, &word) in scores.iter_mut().zip(answers.column(term)) {
-                        *score += weight * f64::from(word_float(word));
-                    }
-                },
-            );
+            for (score, &word) in scores.iter_mut().zip(answers.column(term)) {
+                *score += weight * f64::from(word_float(word));
+            }
         }
         scores
     };

@@ -1,9 +1,12 @@
 //! A table as evolution meets it.
 
+mod assessment;
+mod points;
+
 use std::sync::{Arc, Mutex};
 
 use lithos_evolve::breed::{Variation, Vocabulary};
-use lithos_evolve::formula::{EpsilonLexicase, Formulas, Interval, term_count, tune};
+use lithos_evolve::formula::{EpsilonLexicase, Formulas, Interval, term_count};
 use lithos_evolve::params::Params;
 use lithos_evolve::search::{Plan, Sample};
 use lithos_evolve::select::{Results, Selector};
@@ -20,9 +23,9 @@ use rand_pcg::Pcg64Mcg;
 
 use super::cases::{Cases, ModelKind, Rows};
 use super::encoding::Feature;
-use super::formula::{self, FormulaRows};
+use super::formula::FormulaRows;
 use super::input::{Input, InputKind};
-use super::measure::{Constant, Measures, TOLERANCE};
+use super::measure::Constant;
 use super::model::{Model, formula_inputs};
 use super::program::ProgramRows;
 use super::target::{Range, Target};
@@ -150,105 +153,6 @@ impl Table {
             (self.inputs.clone(), self.targets.clone(), self.features.clone());
         Model { inputs, targets, features, genome: genome.clone(), limits, sums }
     }
-
-    /// The points of a right answer: 1 for a lone target with two classes, and otherwise 0.
-    fn best_points(&self) -> i64 {
-        matches!(&self.targets[..], [only] if only.is_boolean()).into()
-    }
-
-    /// The points of the program in seat 0 on each of `rows`.
-    fn program_points(&self, rows: &ProgramRows, trial: &mut Trial) -> Vec<i64> {
-        if self.is_classic {
-            return rows.classic_results(&self.targets[0], self.best_points(), trial);
-        }
-        let mut points = rows.results(&self.targets, self.best_points(), trial);
-        let count = points.len() / self.targets.len();
-        let others = points.split_off(count);
-        others.iter().enumerate().for_each(|(place, result)| points[place % count] += result);
-        points
-    }
-
-    /// The points of the formula in seat 0 on the training rows, and then on the held-out ones.
-    fn formula_points(&self, search: &FormulaSearch, trial: &mut Trial) -> Arc<[i64]> {
-        let (genome, known) =
-            (trial.genome(0), || search.known.lock().expect("no thread panicked"));
-        if let Some((_, points)) = known().iter().find(|it| it.0 == *genome) {
-            return points.clone();
-        }
-        let (terms, mut points) = (
-            term_count(genome),
-            vec![self.best_points(); self.training.len() + self.held_out.len()],
-        );
-        let answers = trial.answer_each(0, search.training.inputs(), terms);
-        let sums = search.training.sums(answers, terms);
-        let (training, held_out) = points.split_at_mut(self.training.len());
-        self.charge(training, formula::values(&self.targets, &sums, answers), &self.training);
-        let answers = trial.answer_each(0, &search.held_out, terms);
-        self.charge(held_out, formula::values(&self.targets, &sums, answers), &self.held_out);
-        let (points, mut known) = (Arc::<[i64]>::from(points), known());
-        known.insert(0, (genome.clone(), points.clone()));
-        known.truncate(4);
-        points
-    }
-
-    /// Takes the errors of a formula's `values` from `points`. A number's is in whole units beside
-    /// programs, and otherwise in multiples of what is tolerated.
-    fn charge(&self, points: &mut [i64], values: Vec<Vec<f64>>, rows: &Rows) {
-        for (place, values) in values.into_iter().enumerate() {
-            let (per_unit, rounding, most) = match self.targets[place].range {
-                Range::Numbers if self.programs.is_some() => (1.0, 0.5, i32::MAX.into()),
-                Range::Numbers => {
-                    (1.0 / (self.constants[place].spread * TOLERANCE), 0.0, i32::MAX.into())
-                }
-                _ => (1.0, 0.0, 1.0),
-            };
-            for ((points, value), wanted) in
-                points.iter_mut().zip(values).zip(rows.targets[place].numbers())
-            {
-                *points -=
-                    i64::from(((value - wanted).abs() * per_unit + rounding).min(most) as i32);
-            }
-        }
-    }
-
-    /// The best genome of each size, and its measures on the training and held-out rows.
-    fn sizes(&self, champion: &Champion) -> Vec<Vec<String>> {
-        let parts = || self.parts().filter(|part| part.0 != "test");
-        let row = |genome: &Genome| {
-            let model = self.model(genome, champion.limits());
-            let measures = parts().flat_map(|(part, rows)| {
-                self.named(part, &Measures::of(&model, rows, &self.constants))
-            });
-            let size = ("size".into(), genome.len().to_string());
-            [size]
-                .into_iter()
-                .chain(measures.map(|(name, value)| (name, format!("{value:.4}"))))
-                .unzip()
-        };
-        let (headings, rows): (Vec<Vec<_>>, Vec<Vec<_>>) =
-            champion.state.by_size.iter().map(|it| row(&it.genome)).unzip();
-        headings.into_iter().take(1).chain(rows).collect()
-    }
-
-    fn parts(&self) -> impl Iterator<Item = (&'static str, &Rows)> {
-        let test = self.test.iter().map(|rows| ("test", rows));
-        [("training", &self.training), ("held-out", &self.held_out)]
-            .into_iter()
-            .chain(test)
-            .filter(|it| it.1.len() > 0)
-    }
-
-    /// Each target's measure, with a name such as `test accuracy`.
-    fn named(&self, part: &str, measures: &Measures) -> Vec<(String, f64)> {
-        let named = |(target, &(measure, value, _)): (&Target, &(&str, f64, String))| match self
-            .targets
-            .len()
-        {
-            1 => (format!("{part} {measure}"), value),
-            _ => (format!("{part} {measure} of {}", text::excerpt(&target.name)), value),
-        };
-        self.targets.iter().zip(&measures.targets).map(named).collect()
-    }
 }
 
 /// Why classic genomes cannot take a table, if they cannot.
@@ -328,9 +232,7 @@ impl Task for Table {
     fn plan(&self, attempt: u32) -> Option<Plan> {
         match self.formula_turn(attempt) {
             // It draws rows of its own.
-            Some(_) => {
-                Some(Plan { sample: 0, steps: u32::MAX, patience: tune("PAT", 50.0) as u64 })
-            }
+            Some(_) => Some(Plan { sample: 0, steps: u32::MAX, patience: 50 }),
             None => Some(Plan::usual(attempt, self.programs.as_ref()?.steps)),
         }
     }
@@ -359,22 +261,16 @@ impl Task for Table {
         self.held_out.len()
     }
 
+    fn picture(&self, trial: &mut Trial) -> String {
+        self.model(trial.genome(0), trial.limits()).outline().unwrap_or_default()
+    }
+
     fn introduction(&self) -> String {
         self.description.clone()
     }
 
     fn assess(&self, champion: &Champion) -> Assessment {
-        let (model, mut assessment) =
-            (self.model(champion.genome(), champion.limits()), Assessment::default());
-        for (part, rows) in self.parts() {
-            let measures = Measures::of(&model, rows, &self.constants);
-            assessment.text += &measures.describe(&format!("{part} rows"), &self.targets);
-            assessment.measures.extend(self.named(part, &measures));
-            if part == "test" && measures.counts_rows {
-                assessment.passes_tests = Some(measures.right == measures.rows);
-            }
-        }
-        assessment
+        self.assessment(champion)
     }
 
     fn figures(&self, champion: &Champion, _: usize) -> Vec<Figure> {
