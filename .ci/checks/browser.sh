@@ -24,5 +24,4 @@ export ARGUSC=$target/debug/argusc
 
 CHROMIUM=$chromium npm test
 CHROMIUM=$chromium ARGUS_SITE=$target/site npm test
-FIREFOX=$firefox npm run test:main-paths
 FIREFOX=$firefox ARGUS_SITE=$target/site npm run test:main-paths

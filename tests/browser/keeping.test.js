@@ -89,6 +89,11 @@ test("edits of FILE last until it changes, and are then in History", SERVER_ONLY
     await user.host.start([file]);
   };
   await user.writes("// a, edited");
+  await user.chooses("corner");
+  const another = await user.opensTab();
+  await another.has("// a, edited");
+  await another.page.close();
+  await user.chooses("");
   await restarts("b.argus");
   await user.has("// b");
   await restarts("a.argus");

@@ -2,7 +2,16 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before } from "node:test";
@@ -19,8 +28,12 @@ export const SITE_ONLY = { skip: !SITE };
 
 /** @type {import("playwright-core").Browser} */
 let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
+const downloads = mkdtempSync(join(tmpdir(), "argus-"));
+before(async () => (browser = await launch(downloads)));
+after(async () => {
+  await browser.close();
+  rmSync(downloads, { recursive: true, force: true });
+});
 
 /** @param {string} name */
 export function example(name) {
@@ -41,6 +54,13 @@ export async function eventually(assertion) {
     }
   }
   return assertion();
+}
+
+async function finishedDownload() {
+  const names = readdirSync(downloads);
+  assert(names.length === 1 && !names[0].endsWith(".part"), `no download: ${names}`);
+  assert(statSync(join(downloads, names[0])).size > 0);
+  return names[0];
 }
 
 /**
@@ -233,10 +253,12 @@ export class User {
 
   /** @param {string} button */
   async downloads(button) {
-    const download = this.page.waitForEvent("download");
+    const download = process.env.FIREFOX ? null : this.page.waitForEvent("download");
     await this.clicks(button);
-    const name = (await download).suggestedFilename();
-    await (await download).saveAs(join(this.folder, name));
+    // Playwright is not told of Firefox's downloads, so those are looked for.
+    const name = (await download)?.suggestedFilename() ?? (await eventually(finishedDownload));
+    if (download) await (await download).saveAs(join(this.folder, name));
+    else renameSync(join(downloads, name), join(this.folder, name));
     return { name, text: readFileSync(join(this.folder, name), "utf8") };
   }
 

@@ -17,8 +17,9 @@ use crate::{Answer, Refusal, Session};
 
 /// Room for the largest world file and the largest program, written as JSON.
 const MAX_REQUEST_BYTES: usize = 8 << 20;
-/// How many requests are worked on at once. It is more than one so that Verify does not hold up typing.
-const WORKERS: usize = 4;
+/// How many requests are worked on at once. A proof that the page has stopped waiting for runs on to
+/// the end of its budget, and a few of those must not hold up typing.
+const WORKERS: usize = 32;
 /// The compiler recurses as deep as a program nests.
 const WORKER_STACK_BYTES: usize = 16 << 20;
 

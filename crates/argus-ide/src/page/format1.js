@@ -49,7 +49,8 @@ export function inheritFormat1(setup) {
       if (world && world !== field("usual world")) versions.push(version("world", world));
 
       const choice = choiceKey(file, exerciseId(startedWith));
-      if (preference(choice) === null) prefer(choice, exercise ?? "");
+      if (preference(choice) === null)
+        prefer(choice, exercise ?? "", { thisTabOnly: file !== null });
       if (isPresent && speed && preference("speed") === null) prefer("speed", speed);
     }
   }

@@ -47,6 +47,7 @@ window.addEventListener("unhandledrejection", (event) => {
 let setup = await ask("setup", null).catch((error) => {
   byId("status").replaceChildren(...prose(`Argus cannot start: ${error.message}`));
   document.body.classList.add("failed");
+  document.body.inert = false;
   throw error;
 });
 /** Why `setup` could not be brought up to date, if it could not. */
@@ -165,7 +166,8 @@ async function openDesk() {
 
 /** @param {string} id Of an exercise, or "" for free play. */
 function choose(id) {
-  prefer(choiceKey(setup.file, setup.chosen), id);
+  // Whoever starts the server with a file again expects to see that file.
+  prefer(choiceKey(setup.file, setup.chosen), id, { thisTabOnly: setup.file !== null });
   if (location.hash) history.pushState(null, "", location.pathname + location.search);
   link = null;
   closeNotice();

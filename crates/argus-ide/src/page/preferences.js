@@ -18,11 +18,11 @@ export function preference(name) {
  * @param {string} name
  * @param {string} value
  */
-export function prefer(name, value) {
+export function prefer(name, value, { thisTabOnly = false } = {}) {
   const key = `argus ${SITE} ${name}`;
   try {
     sessionStorage.setItem(key, value);
-    localStorage.setItem(key, value);
+    if (!thisTabOnly) localStorage.setItem(key, value);
   } catch {
     // Nothing that the user made is lost.
   }
