@@ -124,8 +124,8 @@ test("main path: one download holds all the programs, and argusc grade takes it"
     .split("\n");
   assert.equal(rows.length, 1 + 3, rows.join("\n"));
   assert.deepEqual(
-    rows.slice(1).map((row) => row.includes("verified")),
-    [true, false, true],
+    rows.slice(1).map((row) => row.split(",")[1]),
+    ["pass", "missing", "pass"],
     rows.join("\n"),
   );
 });
