@@ -24,24 +24,28 @@ impl Field {
     }
 }
 
+/// The offsets are written out, since `offset_of!` gives others in a browser, whose pointers are
+/// narrower than those of the processors that we compile for.
 macro_rules! fields {
-    ($($constant:ident: $name:ident),*) => {
-        $(pub const $constant: Field = Field {
-            name: concat!("machine.", stringify!($name)),
-            offset: offset_of!(Machine, $name) as i32,
-        };)*
+    ($($constant:ident: $name:ident at $offset:literal),*) => {
+        $(
+            pub const $constant: Field =
+                Field { name: concat!("machine.", stringify!($name)), offset: $offset };
+            const _: () = assert!(size_of::<usize>() < 8 || offset_of!(Machine, $name) == $offset);
+        )*
         const ALL: &[Field] = &[$($constant),*];
     };
 }
 
 fields! {
-    CELL: cell, HEADING: heading, STRIDE: stride, SIGHT: sight, BONE: bone, OBSTACLES: obstacles,
-    ACTIONS: actions, FUEL: fuel, DEPTH: depth, TRAIL: trail,
-    SIGHTS: sights, BY_X: by_x, BY_Y: by_y, STRIDES: strides
+    CELL: cell at 0, HEADING: heading at 8, STRIDE: stride at 16, SIGHT: sight at 24,
+    BONE: bone at 32, OBSTACLES: obstacles at 40, ACTIONS: actions at 48, FUEL: fuel at 56,
+    DEPTH: depth at 64, TRAIL: trail at 72,
+    SIGHTS: sights at 80, BY_X: by_x at 88, BY_Y: by_y at 96, STRIDES: strides at 104
 }
 
 /// The machine's own address, which is labelled as if it were one more field.
-pub const MACHINE: Field = Field { name: "machine", offset: size_of::<Machine>() as i32 };
+pub const MACHINE: Field = Field { name: "machine", offset: i32::MAX };
 
 /// The short name, such as `cell`, of the field that a label stands for.
 pub fn label_name(label: ValueLabel) -> &'static str {
