@@ -14,7 +14,7 @@ export default [
     },
   },
   {
-    files: ["src/**/*.js", "crates/**/*.js", "web/**/*.js"],
+    files: ["crates/**/*.js", "web/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-eval": "error",
