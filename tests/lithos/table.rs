@@ -152,7 +152,7 @@ fn a_bad_table_is_refused_with_its_row_and_column() {
 
 #[test]
 fn predict_finds_inputs_by_name_and_passes_cells_through_unchanged() {
-    let sandbox = scored("a,b,difference\n5,2,-3\n", "SUB", "");
+    let sandbox = scored("a,b,difference\n5,2,-3\n", "SUB", "--instructions classic");
     sandbox
         .write("new.csv", b"note;B;a\none, two;10;1\nZ\xfcrich; -4;-6\n-1.5e-07;1e1;\n-5%;0;0\n");
     let expected = b"note,B,a,prediction\n\"one, two\",10,1,9\nZ\xfcrich, -4,-6,2\n-1.5e-07,1e1,,5\n-5%,0,0,0\n";

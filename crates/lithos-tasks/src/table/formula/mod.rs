@@ -32,6 +32,10 @@ const PARSIMONY: f32 = 0.002;
 /// How much the rows kept from selection count in choosing the champion. Alone, they are too few to trust.
 const VALIDATION_SHARE: f64 = 0.6;
 
+/// What each instruction adds to a classifier's total error, in which a wrong row counts for about 2.
+/// Its error can reach 0, and then a charge in proportion would let it grow unchecked.
+const CLASS_CHARGE: f32 = 0.2;
+
 /// The training rows.
 pub struct FormulaRows {
     /// In their own order.
@@ -134,14 +138,19 @@ impl FormulaRows {
             let rows = self.selection.sample(&mut Pcg64Mcg::seed_from_u64(key), MOST_ROWS);
             Sample::new(&self.all.inputs, &self.targets, rows.copied().collect())
         });
+        let charge = self.charge() / LANES as f32;
         Box::new(move |trial| {
             let sample = drawn.as_ref().unwrap_or(&self.fitting);
             let errors =
                 FIT.with_borrow_mut(|fit| sample.errors(trial, fit)).unwrap_or([f32::MAX; LANES]);
             // The unit is the error of rows that are all just right, and so pass.
             let unit = (TOLERANCE * TOLERANCE) as f32 * sample.goals.present.len() as f32;
-            let scale = (1.0 + PARSIMONY * trial.genome(0).len() as f32) / unit;
-            errors.iter().map(|error| -((error * scale).min(1e15) as i64)).collect()
+            let length = trial.genome(0).len() as f32;
+            let scale = (1.0 + PARSIMONY * length) / unit;
+            errors
+                .iter()
+                .map(|error| -(((error + charge * length) * scale).min(1e15) as i64))
+                .collect()
         })
     }
 
@@ -161,11 +170,17 @@ impl FormulaRows {
         // Akaike's charge, as if each instruction were a parameter.
         let error =
             error * (1.0 + 2.0 * genome.len() as f64 / self.all.goals.rows.min(MOST_ROWS) as f64);
+        let error =
+            error + f64::from(self.charge()) * genome.len() as f64 / self.fitting.goals.rows as f64;
         Some(match self.targets[0] {
             // The mean size of normal errors.
             Wanted::Number(..) => 0.8 * error.sqrt(),
             Wanted::Classes(..) => 0.4 * error,
         })
+    }
+
+    fn charge(&self) -> f32 {
+        if matches!(self.targets[0], Wanted::Classes(..)) { CLASS_CHARGE } else { 0.0 }
     }
 
     /// What a formula is given for the training rows.

@@ -32,6 +32,8 @@ use super::target::{Range, Target};
 
 /// A table with more inputs than this seldom follows an exact rule that evolution could find.
 const MOST_INPUTS_OF_A_RULE: usize = 12;
+/// A classifier ends the run only if it gets this many rows right for each of its instructions.
+const ROWS_PER_INSTRUCTION: usize = 20;
 
 /// Scores genomes on the rows of a table.
 pub struct Table {
@@ -218,9 +220,13 @@ impl Task for Table {
         Some(-(loss.to_bits() as i64))
     }
 
-    /// Where a program may give the rule itself, a formula that fits is not yet the end.
+    /// A formula that fits is not the end where a program may give the rule itself, or where it is
+    /// long enough to have learnt the classes by heart.
     fn can_solve(&self, genome: &Genome) -> bool {
-        self.programs.is_none() || self.formula_search(genome).is_none()
+        let has_number = self.targets.iter().any(|target| target.range == Range::Numbers);
+        let is_convincing =
+            has_number || genome.len() * ROWS_PER_INSTRUCTION <= self.training.len();
+        self.formula_search(genome).is_none() || self.programs.is_none() && is_convincing
     }
 
     fn vocabulary(&self) -> Vocabulary {
