@@ -59,7 +59,7 @@ def fit_operon(training: pd.DataFrame, seed: int, **settings: Any) -> tuple[Symb
     """Operon's model, and the CPU seconds that it took."""
     model = SymbolicRegressor(allowed_symbols=OPERON_SYMBOLS, max_evaluations=10**9, random_state=seed, **settings)
     before = time.process_time()
-    model.fit(training.drop(columns="y").to_numpy(), training["y"].to_numpy())
+    model.fit(training.drop(columns="y").to_numpy(copy=True), training["y"].to_numpy(copy=True))
     return model, time.process_time() - before
 
 
@@ -71,7 +71,7 @@ def main(seed: int) -> None:
         truth = unseen.pop("y")
         # Operon fits its coefficients here, as that serves it better than more generations would.
         operon, seconds = fit_operon(training, seed, max_time=SECONDS, optimizer_iterations=3)
-        theirs = error(truth, operon.predict(unseen.to_numpy()))
+        theirs = error(truth, operon.predict(unseen.to_numpy(copy=True)))
         run = evolve(training, seed, f"--time-limit {round(seconds * 1000)}ms", unseen)
         print(
             f"{name:19} {error(truth, run.predictions):7.2%} {run.size:4} {run.seconds:7.1f}"
