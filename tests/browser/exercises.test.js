@@ -77,7 +77,12 @@ const SHUT = "procedure main { bark; forward; turn; turn; bark; }";
 test("main path: a course shows its order, hints, starter code, layouts and requirements", async (t) => {
   const user = await open(t, ["--exercise", "course.toml"], HOMEWORK);
   await user.sees("#course-title", "Week 1");
-  await user.sees("#exercise", /^Free play\s*1\. Out and shut\s*2\. .*\s*3\. [^\n]*$/);
+  await user.seesAll("#exercise option", [
+    "Free play",
+    "1. Out and shut",
+    "2. To the corner",
+    "3. Fetch",
+  ]);
   await user.seesAll("#statement ol > li", [
     "Open the door.",
     "Step out, and turn round.",
@@ -109,7 +114,7 @@ test("main path: a course shows its order, hints, starter code, layouts and requ
 
   await user.clicks("Starter code");
   await user.has("procedure main {\n    bark;\n}\n");
-  await user.sees("#exercise", "Out and shut (✓)");
+  await user.seesAll("#exercise [value=shut]", ["1. Out and shut (✓)"]);
 });
 
 test("main path: one download holds all the programs, and argusc grade takes it", async (t) => {

@@ -91,7 +91,7 @@ export async function open(test, args = [], files = {}, options = {}) {
   context.setDefaultTimeout(PATIENCE);
   context.on("weberror", (thrown) => {
     const { name, stack } = thrown.error();
-    if (name !== "Refusal" && name !== "Unreachable") faults.push(String(stack));
+    if (name !== "Refusal") faults.push(String(stack));
   });
   context.on("request", (request) => {
     if (
