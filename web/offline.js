@@ -45,7 +45,7 @@ async function respond(event) {
     if (isWorthKeeping) event.waitUntil(cache.put(key, response.clone()));
     return response;
   });
-  if (!kept) return fetched;
+  if (!kept) return fetched.catch(() => new Response("Offline", { status: 504 }));
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS, "late"));
   const first = await Promise.race([fetched.catch(() => kept), late]);
   if (first instanceof Response) return first;
