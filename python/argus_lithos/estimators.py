@@ -14,7 +14,8 @@ from . import _arguments, _native
 from ._columns import Cells, cells, unused
 from ._progress import Progress
 
-DEFAULT_GENERATIONS = 100
+# A table of whole numbers may spend the first hundred on looking for an exact program.
+DEFAULT_GENERATIONS = 200
 
 _SHARED_HELP = """
 
@@ -23,7 +24,7 @@ _SHARED_HELP = """
     random_state : int, RandomState or None
         Fixes the search. A whole number is the `--seed` of the command line.
     generations : int or None
-        The most generations. None is 100, or no limit if there is a `time_limit`.
+        The most generations. None is 200, or no limit if there is a `time_limit`.
     time_limit : float or None
         The most seconds. Where it stops then depends on the machine.
     n_jobs : int or None

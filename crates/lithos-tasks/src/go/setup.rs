@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lithos_evolve::params::{Params, Selection, TaskParameter};
+use lithos_evolve::params::{Instructions, Params, Selection, TaskParameter};
 use lithos_evolve::plugin::{Flag, Flags, Setup};
 use lithos_evolve::{Task, TaskError};
 use serde::{Deserialize, Serialize};
@@ -81,6 +81,14 @@ impl Setup for PolicySetup {
     }
 
     fn defaults(&self) -> Params {
+        Params {
+            instructions: Instructions::Structured,
+            crossover_rate: 0,
+            ..self.classic_defaults()
+        }
+    }
+
+    fn classic_defaults(&self) -> Params {
         Params {
             population: 300,
             max_size: 32,
