@@ -61,7 +61,7 @@ def lithos_rate(X: Array, y: Array) -> float:
     search = Search(X.shape[1], seed=101, population=POPULATION, n_jobs=1)
 
     def generation() -> int:
-        search.tell(loss(search.ask().run(X), y))
+        search.tell(search.ask().errors(X, partial(loss, wanted=y)))
         return POPULATION * len(X)
 
     return rows_a_second(generation)

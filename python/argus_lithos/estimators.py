@@ -8,7 +8,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
-from typing_extensions import Self
 
 from . import _arguments, _native
 from ._columns import Cells, cells, unused
@@ -113,7 +112,7 @@ class _Estimator(BaseEstimator):
         names = getattr(self, "feature_names_in_", [f"x{n}" for n in range(len(columns))])
         return [(name, cells(name, column)) for name, column in zip(names, columns, strict=True)]
 
-    def _fit(self, inputs: list[tuple[str, Cells]], targets: list[Cells], target_kind: str) -> Self:
+    def _fit(self, inputs: list[tuple[str, Cells]], targets: list[Cells], target_kind: str) -> None:
         if len(targets[0]) != len(inputs[0][1]):
             raise ValueError(f"X has {len(inputs[0][1])} rows, but y has {len(targets[0])}")
         stems = ["y"] if len(targets) == 1 else [f"y{n}" for n in range(len(targets))]

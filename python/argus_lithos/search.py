@@ -16,6 +16,9 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arguments, _native
 from ._progress import Progress
 
+_BLOCK = 12_000
+"""How many answers a loss is given at a time."""
+
 
 def _words(machine: _native.Machine, inputs: NDArray[Any]) -> NDArray[np.int32]:
     """Inputs as the machine holds them: 32-bit whole numbers, or the bits of 32-bit floats."""
@@ -97,6 +100,25 @@ class Population:
                 f" alike, or ({len(self)}, rows, {width})"
             )
         return _run(self._machine, array if array.ndim == 3 else array[np.newaxis])
+
+    def errors(self, inputs: ArrayLike, loss: Callable[[NDArray[Any]], ArrayLike]) -> NDArray[np.float32]:
+        """`loss(self.run(inputs))`, for a loss that treats each genome's answers alone.
+
+        The loss is given a few genomes at a time, so that its arrays stay in the processor's cache.
+        On many rows that is several times quicker.
+        """
+        answers, errors = self.run(inputs), np.empty(0, dtype=np.float32)
+        count = max(1, _BLOCK // max(1, answers[0].size))
+        for first in range(0, len(self), count):
+            given = answers[first : first + count]
+            block = _arguments.numbers("the loss", loss(given))
+            if first == 0:
+                errors = np.empty((len(self), *block.shape[1:]), dtype=np.float32)
+            if block.shape != (len(given), *errors.shape[1:]):
+                raise ValueError(f"the loss has shape {block.shape}, but was given {len(given)} genomes")
+            with np.errstate(over="ignore"):
+                errors[first : first + count] = block
+        return errors
 
 
 _open_searches: "weakref.WeakValueDictionary[Path, Search]" = weakref.WeakValueDictionary()

@@ -43,6 +43,13 @@ def test_every_way_to_run_a_genome_agrees(dtype, load):
     assert population.run(np.empty((0, 2))).shape == (40, 0, 3)
 
 
+def test_a_loss_in_blocks_is_the_loss_of_the_whole():
+    population, rows = Search(2, seed=5, population=70).ask(), np.tile(X, (25, 1))
+    assert (population.errors(rows, abs) == abs(population.run(rows))).all()
+    with pytest.raises(ValueError, match="the loss has shape"):
+        population.errors(rows, np.sum)
+
+
 @KINDS
 def test_the_champion_has_the_least_error_ever_told(dtype):
     search, least, best = Search(2, dtype=dtype, seed=3, population=30), np.inf, None
