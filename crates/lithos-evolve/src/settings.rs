@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::State;
 use crate::breed::random_population;
-use crate::params::{CheckedParams, Overrides, ParamsError};
+use crate::params::{CheckedParams, MAX_INSTRUCTIONS, Overrides, ParamsError};
 use crate::plugin::{AnySetup, StoredTask};
 
 /// With its first population, this fixes the whole course of a run.
@@ -50,6 +50,11 @@ impl Start {
         let given = if let Self::From(genomes) = self { genomes.len() } else { 0 };
         if given > 1 {
             defaults.population = given as u32;
+        }
+        let population = overrides.population.unwrap_or(defaults.population);
+        if defaults.is_structured() {
+            // Its Max Size is only generous, so it gives way to a very large Population.
+            defaults.max_size = defaults.max_size.min((MAX_INSTRUCTIONS / u64::from(population.max(1))) as u32);
         }
         let params = setup.check(defaults.with(overrides))?;
         if given > params.population as usize {

@@ -307,9 +307,13 @@ impl<'a> Machine<'a> {
 
     /// The state of a run of `program` that has ended.
     pub(crate) fn halt(&self, program: &Program) -> Halt {
+        Halt { memory: self.memory.to_vec(), ..self.halt_without_memory(program) }
+    }
+
+    pub(crate) fn halt_without_memory(&self, program: &Program) -> Halt {
         let Registers { pc, sp, steps, draws } = self.registers;
         let (Output { top, second }, variables) = (self.output(), self.locals.variables);
-        let (timed_out, memory) = (pc < program.len(), self.memory.to_vec());
+        let (timed_out, memory) = (pc < program.len(), Vec::new());
         Halt { top, second, sp, steps, timed_out, draws, variables, memory }
     }
 }

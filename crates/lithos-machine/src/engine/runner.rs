@@ -84,6 +84,13 @@ impl<'a> Runner<'a> {
         single.execute(index, input.into(), key, &mut self.work, |machine| machine.halt(program))
     }
 
+    /// The same with its memory left empty, as copying a large one takes far longer than most runs.
+    pub fn run_without_memory(&mut self, index: usize, input: Input, key: u64) -> Halt {
+        let single = self.single.get_or_insert_with(|| Single::new(self.engine));
+        let program = self.engine.program(index);
+        single.execute(index, input, key, &mut self.work, |it| it.halt_without_memory(program))
+    }
+
     /// What [`Runner::run`] gives for each of `inputs`.
     pub fn run_each(&mut self, index: usize, inputs: &Inputs, key: u64) -> Vec<Output> {
         let (engine, mut words) = (self.engine, Vec::new());
