@@ -209,7 +209,7 @@ impl<'a> Evolution<'a> {
         let Portrait { picture, holdout } = match &self.portrait {
             Some((known, portrait)) if *known == genome => portrait.clone(),
             _ => {
-                judge.engine.load(&[genome.clone()]);
+                judge.engine.load(std::slice::from_ref(&genome));
                 let portrait =
                     Portrait::of(&Round { key: 0, ..*round }, &mut judge.engine.runner(), [0; 2]);
                 self.portrait.insert((genome, portrait)).1.clone()

@@ -54,7 +54,8 @@ impl Start {
         let population = overrides.population.unwrap_or(defaults.population);
         if defaults.is_structured() {
             // Its Max Size is only generous, so it gives way to a very large Population.
-            defaults.max_size = defaults.max_size.min((MAX_INSTRUCTIONS / u64::from(population.max(1))) as u32);
+            defaults.max_size =
+                defaults.max_size.min((MAX_INSTRUCTIONS / u64::from(population.max(1))) as u32);
         }
         let params = setup.check(defaults.with(overrides))?;
         if given > params.population as usize {

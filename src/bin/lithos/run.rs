@@ -110,7 +110,7 @@ pub fn main(args: Args) -> Result<(), Failure> {
         let halt = match args.trace {
             true => trace(&mut out, engine.program(index), limits, input, args.start.key)?,
             false if args.json => runner.run_whole(index, input, args.start.key),
-false => runner.run_without_memory(index, input, args.start.key),
+            false => runner.run_without_memory(index, input, args.start.key),
         };
         let line = if args.json { serde_json::to_string(&halt)? } else { halt.to_string() };
         writeln!(out, "{line}")?;

@@ -96,6 +96,9 @@ impl Promotion {
         let new = || compile(engine, member, old, profiler.as_ref()?, horizon, work);
         // Code that runs once a run pays only over very many, and that is plain without counting.
         let has_loops = self.interpreted_steps > 2 * self.runs * member.program.len() as u64;
+        // Counting is slow too, so a genome that will not run for several times as long is spared it.
+        let steps_to_come = horizon * self.interpreted_steps as f32 / self.runs as f32;
+        let has_loops = has_loops && steps_to_come > 5.0 * window as f32;
         let may_pay = old.is_some() || has_loops || horizon > 2.0 * COMPILE_COST;
         if let Some(compiled) = better.or_else(new) {
             self.compiled = Some(compiled);

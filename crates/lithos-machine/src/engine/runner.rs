@@ -1,9 +1,6 @@
 //! Runs genomes on one thread, by whichever of the engine's means suits each.
 
-use std::hash::BuildHasher;
 use std::sync::atomic::Ordering;
-
-use rustc_hash::FxBuildHasher;
 
 use super::inputs::{Answers, Inputs};
 use super::lanes::Lanes;
@@ -147,14 +144,6 @@ impl<'a> Runner<'a> {
             }
         }
         &self.answers
-    }
-
-    /// A hash of what the genome at `index` computes, dead code aside, if it has a [flow](crate::flow).
-    /// It is for finding repeats: equal hashes make equal answers very likely, but not certain.
-    pub fn fingerprint(&mut self, index: usize, input_words: usize, outputs: usize) -> Option<u64> {
-        let (genome, places) = (self.engine.genome(index), &Place::ANSWERS[..outputs]);
-        let flow = self.translator.translate(genome, self.engine.limits, input_words, places)?;
-        Some(FxBuildHasher.hash_one(flow))
     }
 
     /// Fills `self.answers`, if the engine uses lanes and the genome has a flow.
