@@ -14,7 +14,7 @@ use text::excerpt;
 pub use of_task::{TaskParameter, TaskValues};
 
 /// The most that Population times Max Size may be.
-const MAX_INSTRUCTIONS: u64 = 100_000_000;
+pub(crate) const MAX_INSTRUCTIONS: u64 = 100_000_000;
 
 /// A parameter, or a combination of them, that is not allowed.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
