@@ -9,7 +9,7 @@ pub struct Trial<'r, 'e> {
     /// The source of all chance in this trial. Give each run its own key from
     /// [`derive`](lithos_machine::random::derive).
     pub key: u64,
-    /// Which case this is, for [`Format::Cases`].
+    /// Which case this is, for [`Format::Cases`](crate::Format::Cases).
     pub case: usize,
     runner: &'r mut Runner<'e>,
     seats: [usize; 2],

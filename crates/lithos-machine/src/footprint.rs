@@ -3,6 +3,9 @@
 use crate::interpret::{Machine, address};
 use crate::{Instruction, Opcode};
 
+/// A memory of this many words is quicker to clear in full than to watch.
+pub(crate) const SMALL_MEMORY: usize = 1024;
+
 /// How much of its genome and its memory a run has touched. Compiled code knows its layout.
 #[derive(Debug, Clone, Copy)]
 #[repr(C)]

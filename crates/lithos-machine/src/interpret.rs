@@ -165,9 +165,13 @@ impl<'a> Machine<'a> {
             }
             Opcode::Label0 | Opcode::Label1 => {}
             Opcode::Jmp => self.registers.pc = target as usize,
-            Opcode::Jt | Opcode::Jf | Opcode::If => {
+            Opcode::Jt => {
                 let is_true = self.pop() != 0;
-                self.jump_if(is_true == (opcode == Opcode::Jt), target);
+                self.jump_if(is_true, target);
+            }
+            Opcode::Jf | Opcode::If => {
+                let is_false = self.pop() == 0;
+                self.jump_if(is_false, target);
             }
             Opcode::Call => {
                 self.push(self.registers.pc as i32);

@@ -56,8 +56,8 @@ impl Shape {
         }
     }
 
-    /// Whether the code keeps `highest_store`. A small memory is quicker to clear in full.
+    /// Whether the code keeps `highest_store`.
     fn tracks_stores(&self) -> bool {
-        self.memory > 1024
+        self.memory > crate::footprint::SMALL_MEMORY
     }
 }

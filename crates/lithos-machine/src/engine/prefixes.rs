@@ -49,6 +49,8 @@ pub struct Member {
     pub prefixes: Prefixes,
     /// Whether it has a classic jump or `RET`.
     pub jumps: bool,
+    /// Whether it has a `STORE`.
+    pub stores: bool,
     pairs: OnceLock<Pairs>,
 }
 
@@ -105,6 +107,7 @@ impl Family {
         self.births += 1;
         prefixes.0.push(PrefixRange { id: self.births, up_to: program.len() as u32 + 1 });
         let jumps = program.iter().any(|it| it.opcode.has_template() || it.opcode == Opcode::Ret);
-        Arc::new(Member { program, prefixes, jumps, pairs: OnceLock::new() })
+        let stores = program.iter().any(|it| it.opcode == Opcode::Store);
+        Arc::new(Member { program, prefixes, jumps, stores, pairs: OnceLock::new() })
     }
 }

@@ -12,7 +12,7 @@ use super::tiered::Tiered;
 use super::{Engine, Work};
 use crate::compile::Frame;
 use crate::flow::{Place, Translator};
-use crate::footprint::Footprint;
+use crate::footprint::{Footprint, SMALL_MEMORY};
 use crate::interpret::{Halt, Locals, Machine, Output, Registers};
 use crate::{Input, Limits};
 
@@ -222,8 +222,7 @@ impl<'a> Single<'a> {
         if engine.isa.is_some() {
             self.genomes[index].run(&mut machine, &mut self.frame, engine, member, work);
         } else {
-            let footprint = &mut self.frame.footprint;
-            footprint.run_while(&mut machine, &member.program, engine.limits.time(), |_, _| true);
+            interpret(&mut machine, &mut self.frame.footprint, member, engine.limits);
             work.interpreted_steps += u64::from(machine.registers.steps);
         }
         let (result, steps) = (read(&machine), machine.registers.steps);
@@ -259,6 +258,22 @@ impl<'a> Single<'a> {
         }
         self.scratch.finish(steps, input.words().len().max(footprint.highest_store as usize));
     }
+}
+
+/// Runs a fresh machine to its end on the reference interpreter alone.
+#[inline(never)]
+fn interpret(outer: &mut Machine, footprint: &mut Footprint, member: &Member, limits: Limits) {
+    let program = &member.program[..];
+    if member.stores && limits.memory() > SMALL_MEMORY {
+        return footprint.run_while(outer, program, limits.time(), |_, _| true);
+    }
+
+    footprint.highest_store = if member.stores { limits.memory() as u32 } else { 0 };
+    let mut machine = Machine { memory: &mut *outer.memory, locals: &mut *outer.locals, ..*outer };
+    while let Some(instruction) = machine.next(program, limits.time()) {
+        machine.step(instruction.opcode, instruction, program.len());
+    }
+    outer.registers = machine.registers;
 }
 
 impl Drop for Runner<'_> {
