@@ -33,6 +33,8 @@ def test_the_manuals_examples_run(root, lithos):
 
 def test_ctrl_c_ends_a_fit_that_would_never_end():
     """Only a thread that gets the GIL during the fit can send it."""
+    # A background job starts with SIGINT ignored, and Python then leaves it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
     estimator = Regressor(generations=2**60)
     with pytest.raises(KeyboardInterrupt):
