@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# The wheel must build, install and pass its tests, in a new environment outside the checkout.
+# Exported Python must agree with the interpreter, and the wheel must build, install and pass its tests,
+# in a new environment outside the checkout.
 set -euo pipefail
 python3 -c 'import ensurepip' 2>/dev/null || .ci/install python3-venv
+cargo test --workspace --locked --test exports -- --ignored
 root=$PWD work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 python3 -m venv "$work/env"

@@ -234,6 +234,7 @@ fn for_rows(subject: &Subject, language: Language, line: impl Fn(String) -> Stri
 }
 
 #[test]
+#[ignore = "needs Python; .ci/checks/python.sh runs it"]
 fn python_agrees_with_the_interpreter() {
     let file = |_, subject: &Subject, source| {
         let count = subject.targets.len();
