@@ -49,7 +49,7 @@ fn a_match_stops_at_the_max_moves_of_its_players() {
     let sandbox = Sandbox::new();
     for moves in [10, 20] {
         let flags = format!("--dir {moves} --max-moves {moves} --population 10 --generations 1");
-        sandbox.ok(&format!("evolve --task go-policy {flags}"));
+        sandbox.ok(&format!("evolve --task go-policy --seed 1 {flags}"));
     }
     sandbox.write("best.lithos", sandbox.ok("export --dir 10 --best"));
     sandbox.write("small.lithos", sandbox.ok("simplify 10 --games 2"));

@@ -85,7 +85,7 @@ fn the_instructions_decide_what_is_bred() {
     .enumerate()
     {
         sandbox.ok(&format!(
-            "evolve --quiet --dir {number} {task} {choice} --population 20 --generations 3"
+            "evolve --quiet --dir {number} {task} {choice} --seed 1 --population 20 --generations 3"
         ));
         let bred = sandbox.ok(&format!("export --dir {number}"));
         let genomes: Vec<Genome> = bred.lines().map(|line| line.parse().unwrap()).collect();
