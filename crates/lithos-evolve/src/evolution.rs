@@ -2,6 +2,8 @@
 
 mod told;
 
+use std::cmp::Reverse;
+
 use lithos_machine::engine::{Engine, EngineKind, Runner, Work};
 use lithos_machine::random::derive;
 use lithos_machine::{Genome, Opcode};
@@ -201,7 +203,7 @@ impl<'a> Evolution<'a> {
             self.state.attempt.note(&best);
         }
         let Verdict { genome, standing, .. } =
-            holder.iter().chain([&best]).rev().max_by_key(|it| it.rank()).unwrap_or(&best).clone();
+            holder.as_ref().filter(|it| it.rank() >= best.rank()).unwrap_or(&best).clone();
         for verdict in verdicts.iter().chain(&holder).chain([&best]) {
             search::add_to_front(&mut self.state.by_size, &verdict.genome, verdict.merit);
         }
@@ -288,19 +290,17 @@ fn contenders(results: &Results, with_front: bool) -> Vec<usize> {
         |index: usize| results.standings[index].points,
         |index: usize| results.genomes[index].len(),
     );
-    let mut others = results.ranking.to_vec();
+    let mut chosen = results.ranking.to_vec();
     if with_front {
-        others.sort_by_key(|&index| (length(index), std::cmp::Reverse(points(index))));
-        others.dedup_by(|longer, shorter| points(*longer) <= points(*shorter));
+        chosen.sort_by_key(|&index| (length(index), Reverse(points(index))));
+        chosen.dedup_by(|longer, shorter| points(*longer) <= points(*shorter));
     } else {
-        others = Vec::from_iter(
-            others
-                .into_iter()
-                .min_by_key(|&index| (std::cmp::Reverse(points(index)), length(index))),
-        );
+        let most_points =
+            chosen.into_iter().min_by_key(|&index| (Reverse(points(index)), length(index)));
+        chosen = Vec::from_iter(most_points);
     }
-    others.push(results.ranking[0]);
-    others
+    chosen.push(results.ranking[0]);
+    chosen
 }
 
 fn diversity(population: &[Genome]) -> usize {
